@@ -1,0 +1,1 @@
+"""The loop, its log and the models that drive it."""

@@ -1,0 +1,1 @@
+"""Settings, money, storage and the catalog."""

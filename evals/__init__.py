@@ -1,0 +1,1 @@
+"""Measurements of the agent: tasks, scoring and benchmarks."""

@@ -1,0 +1,1 @@
+"""What the agent can do, and the rules that hold whichever model asks."""
