@@ -1,0 +1,129 @@
+"""Interests and exclusions.
+
+A cue sets a stance ("loves", "no", "already has") that holds for the list after it, until the clause
+ends. A few cues look back instead ("is out", "so not that").
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from tools.reader.message import Message
+from tools.reader.pieces import Piece, cut
+from tools.reader.words import load
+
+STANCES = ("likes", "does", "avoids", "owns", "has", "denies", "aside")
+NEGATIVE = ("avoids", "owns", "denies")
+OPEN = ("likes", "does", "avoids", "owns")  # plain enough to trust with words we do not know
+CONTENT = ("interest", "thing", "word", "gear")
+LONGEST_NAME = 4  # words
+
+
+@dataclass
+class _Item:
+    """One entry of a list."""
+
+    stance: str
+    sentence: int
+    first: bool = False  # straight after its cue
+    pieces: list[Piece] = field(default_factory=list)
+
+
+def read_tastes(message: Message, asked: bool, for_other: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The interests and the exclusions, in the order said."""
+    liked: dict[str, bool] = {}
+    for item in _items(message, "likes" if asked else "", for_other):
+        for name, is_liked in _verdicts(message, item, [name for name in liked if liked[name]]):
+            if not is_liked or (item.stance == "likes" and item.first) or name not in liked:
+                liked[name] = is_liked  # a passing mention does not undo an exclusion
+    return tuple(name for name in liked if liked[name]), tuple(name for name in liked if not liked[name])
+
+
+def _items(message: Message, default: str, for_other: bool) -> list[_Item]:
+    items = [_Item(default, 0)]
+    for piece in cut(message):
+        item, kind = items[-1], piece.kind
+        if kind == "i_like":
+            kind = "aside" if for_other else "likes"
+        elif kind == "except":
+            kind = "likes" if item.stance in NEGATIVE else "avoids"
+        elif kind in ("likes", "does", "has") and item.stance in NEGATIVE and _is_bare(item):
+            kind = "denies" if kind == "has" else "avoids"  # "doesn't really like"
+        if kind in STANCES:
+            items.append(_Item(kind, item.sentence, first=True))
+        elif kind == "comma":
+            items.append(_Item(item.stance, item.sentence))
+        elif kind in ("stop", "clause", "idiom"):
+            items.append(_Item(default, item.sentence + (kind == "stop")))
+        elif kind == "taboo":
+            items += [_Item("denies", item.sentence, pieces=[piece]), _Item("", item.sentence)]
+        elif kind in ("is_out", "is_loved", "those"):
+            _look_back(items, kind)
+            items.append(_Item(default, item.sentence))
+        else:
+            item.pieces.append(piece)
+    return items
+
+
+def _is_bare(item: _Item) -> bool:
+    return item.first and all(piece.kind == "filler" for piece in item.pieces)
+
+
+def _look_back(items: list[_Item], kind: str) -> None:
+    last = items[-1]
+    if kind == "is_loved":
+        if not (last.first and last.stance in NEGATIVE):  # "not a golf fan"
+            last.stance = "likes"
+    elif kind == "is_out" and last.pieces:
+        last.stance, last.first = "avoids", True
+        for item in reversed(items[-5:-1]):  # "candles and soap are out"
+            if item.stance or not item.pieces or any(each.kind not in CONTENT for each in item.pieces):
+                break
+            item.stance = "avoids"
+    else:
+        named = [item for item in items[-8:] if any(piece.name for piece in item.pieces)]
+        if named and named[-1].sentence >= last.sentence - 1:
+            named[-1].stance = "avoids"
+
+
+def _verdicts(message: Message, item: _Item, interests: list[str]) -> Iterator[tuple[str, bool]]:
+    """What the item names, and whether each is liked."""
+    if item.stance == "aside" or any(piece.kind == "choice" for piece in item.pieces):
+        return
+    known = [piece for piece in item.pieces if piece.name]
+    if item.stance in ("owns", "has") and any(piece.kind == "gear" for piece in item.pieces):
+        for hobby in [piece.name for piece in known[:1]] or interests[-1:]:
+            yield hobby, True
+            yield f"{load('en/terms')['gear'].get(hobby, hobby)} gear", False
+        return
+    runs = [list(run) for content, run in groupby(item.pieces, lambda at: at.kind in CONTENT) if content]
+    negative = item.stance in NEGATIVE
+    for run in runs:
+        if name := _name_as_said(message, item, run):
+            yield name, not negative
+            known = [piece for piece in known if piece not in run]
+    for piece in known:
+        if piece.kind == "taboo":
+            yield from ((name, False) for name in piece.name.split(", "))
+        elif negative or (item.stance == "has" and piece.kind == "thing"):
+            yield piece.name, False
+        elif not piece.needs_cue or item.stance in OPEN:
+            yield load("en/terms")["liked_as"].get(piece.name, piece.name), True
+
+
+def _name_as_said(message: Message, item: _Item, run: list[Piece]) -> str | None:
+    """The words themselves, where they say more than the lists do: "axolotls", "old maps"."""
+    words = [piece for piece in run if piece.kind != "gear"]
+    unknown = [piece for piece in words if piece.kind == "word"]
+    if item.stance not in OPEN or not unknown or len(words) > LONGEST_NAME:
+        return None
+    if any(piece.kind not in ("filler", "number") for piece in item.pieces if piece.start < run[0].start):
+        return None
+    if len(unknown) < len(words) and message.language == "fr":
+        return None  # better half of it in English than all of it in French
+    if not item.first and len(unknown) == len(words) and item.pieces[-1].kind == "number":
+        return None
+    if not item.first and any(piece.kind == "link" for piece in item.pieces):
+        return None  # more likely a new clause than another entry
+    name = message.said[words[0].start : words[-1].end].lower()
+    return name if 2 < len(name) <= 40 else None

@@ -1,0 +1,106 @@
+"""The word lists in data/words/reader, loaded and compiled on first use."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple
+
+from babel import Locale
+
+Language = Literal["en", "fr"]
+Languages = tuple[Language, ...]
+BOTH: Languages = ("en", "fr")
+
+WORD = re.compile(r"[^\W\d_]+|\d+")
+EDGE = r"(?!(?<=[a-z])[a-z])"  # anywhere but inside a word; unlike \b, it suits "$" and "50ish"
+PUNCTUATION = dict(zip("’‘ʼ´`“”«»–—−…", "'''''\"\"\"\"---.", strict=True))
+
+
+class Entry(NamedTuple):
+    name: str  # in English
+    needs_cue: bool  # "running" alone is a hobby; "run" needs "loves to"
+
+
+@lru_cache(maxsize=4096)
+def _fold(char: str) -> str:
+    return PUNCTUATION.get(char) or unicodedata.normalize("NFKD", char)[0].lower()[0]
+
+
+def fold(text: str) -> str:
+    """Lower case, with plain letters, digits, spaces and quotes. Offsets do not move."""
+    return text.lower() if text.isascii() else "".join(map(_fold, text))
+
+
+def singular(word: str) -> str:
+    """Crude on purpose: a stemmer would confuse "anime" with "animals" and "boxes" with "boxing"."""
+    return word[:-1] if len(word) > 3 and word[-1] in "sx" else word
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("data").joinpath(f"words/reader/{name}.toml").read_text("utf-8"))
+
+
+def _expand(language: Language, name: str) -> str:
+    lines = load(f"{language}/cues")[name].splitlines()
+    return re.sub(r"<(\w+)>", lambda use: f"(?:{_expand(language, use[1])})", "|".join(lines))
+
+
+@cache
+def cue(languages: Languages, name: str) -> re.Pattern[str]:
+    """One of the patterns in cues.toml."""
+    return re.compile(f"{EDGE}(?:{'|'.join(_expand(each, name) for each in languages)}){EDGE}")
+
+
+def _forms(language: Language, table: str) -> dict[str, list[str]]:
+    if table == "countries":
+        territories = Locale(language).territories.items()
+        names = {code: [name] for code, name in territories if code.isalpha() and code not in ("EU", "UN")}
+        return names | {code: names[code] + more for code, more in _forms(language, "places").items()}
+    if table == "travel":
+        english = Locale("en").territories
+        return {
+            english[code].lower(): [f"{forms[0]}?"] for code, forms in _forms(language, "countries").items()
+        }
+    rows = {
+        name: forms.split(", ") if forms else [] for name, forms in load(f"{language}/terms")[table].items()
+    }
+    if language == "fr" or table == "places":
+        return rows
+    return {name: forms if f"{name}?" in forms else [name, *forms] for name, forms in rows.items()}
+
+
+@cache
+def phrases(languages: Languages, table: str) -> dict[tuple[str, ...], Entry]:
+    """One of the tables in terms.toml, by singular words. The first language and the first row win."""
+    found: dict[tuple[str, ...], Entry] = {}
+    for language in languages:
+        for name, forms in _forms(language, table).items():
+            for form in forms:
+                key = tuple(map(singular, WORD.findall(fold(form.replace("œ", "oe")))))
+                found.setdefault(key, Entry(name, form.endswith("?")))
+    return found
+
+
+@cache
+def _french() -> dict[str, str]:
+    tables = ("travel", "professions", "things", "interests", "occasions", "relations", "replies")
+    return {name: forms[0].rstrip("?") for table in tables for name, forms in _forms("fr", table).items()}
+
+
+def in_french(term: str) -> str:
+    """An interest, exclusion, relationship or occasion in French; the term itself if unknown."""
+    french, name = _french(), term.strip().lower()
+    if name in french:
+        return french[name]
+    owner, _, person = name.rpartition("'s ")
+    if owner in french and person in french:
+        feminine = owner in load("en/terms")["genders"]["female"].split(", ")
+        article = "de l'" if fold(french[owner])[0] in "aeiou" else "de la " if feminine else "du "
+        return f"{french[person]} {article}{french[owner]}"
+    if name.endswith(" gear"):
+        return f"matériel de {in_french(name.removesuffix(' gear'))}"
+    entry = phrases(("en",), "interests").get(tuple(map(singular, WORD.findall(name))))
+    return french.get(entry.name, term) if entry else term
