@@ -24,7 +24,8 @@ def read_age(
                 ages[number] = sureness
         previous = number
     if ages:
-        return _years(message, max(ages, key=ages.__getitem__)), set(ages)
+        best = max(ages, key=ages.__getitem__)
+        return _years(message, best), {number for number in ages if ages[number] > 1 or number == best}
     stages = [each for each in message.mentions("ages") if not message.before(each.start, "bystander")]
     return (int(stages[0].name) if stages else None), set()
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tools.reader.message import Message
-from tools.reader.words import BOTH, load
+from tools.reader.words import load
 
 # Each is a pattern in cues.toml. Where two match the same words, the first wins.
 CUES = (
@@ -12,21 +12,21 @@ CUES = (
     *("denies", "except", "stop", "clause", "comma", "gear", "choice"),
 )
 SMALL_WORDS = ("filler", "link")
-UNKNOWN = re.compile(r"[^\W_]+(?:[-&.][^\W_]+|'(?!s\b)[^\W_]+)*")
+UNKNOWN = re.compile(r"[^\W_]+(?:[-&.][^\W_]+|(?<=\w\w)(?<!qu)'(?!s\b|ve\b)[^\W_]+)*")
 TITLE = re.compile(r"\b[A-Z][\w']+(?: (?:of the|of|the|on|in|de|du|des|la) [A-Z][\w']+)+")
 
 
 class Piece(NamedTuple):
     start: int
     end: int
-    kind: str  # a cue's name, or interest, thing, taboo, person, number or word
+    kind: str  # a cue's name, or interest, thing, taboo, number or word
     name: str = ""
     needs_cue: bool = False
 
 
 def cut(message: Message) -> list[Piece]:
     """From left to right, the longest piece that starts at each place."""
-    languages = ("fr", "en") if message.language == "fr" else message.languages or BOTH
+    languages = ("fr", "en") if message.language == "fr" else message.languages
     found = [Piece(*match.span(), kind) for kind in CUES for match in message.find(kind)]
     for name, taboo in load("en/terms")["taboos"].items():
         found += [Piece(*match.span(), "taboo", taboo) for match in message.find(name)]
@@ -36,7 +36,7 @@ def cut(message: Message) -> list[Piece]:
             Piece(each.start, each.end, kind, each.name, each.needs_cue or kind == "thing")
             for each in message.mentions(table, languages)
         ]
-    for table in ("relations", "occasions", "days"):
+    for table in ("relations", "occasions", "professions", "days"):
         found += [Piece(each.start, each.end, "link") for each in message.mentions(table)]
     found += [Piece(number.start, number.end, "number") for number in message.numbers]
     found += [Piece(*match.span(), "word") for match in UNKNOWN.finditer(message.text)]

@@ -54,16 +54,15 @@ def _relative(owner: str, person: str) -> str:
 
 
 def _likelihood(message: Message, person: Mention) -> int:
-    if message.before(person.start, "bystander") or message.after(person.end, "co_giver"):
+    if message.before(person.start, "bystander"):
         return 0
-    if message.before(person.start, "partner_lead") and not person.needs_cue:
-        return 2
     if message.before(person.start, "other_recipient"):
         return 6
     aimed = message.before(person.start, "gift_for")
     if person.needs_cue:  # "kid" and "girl" say less than "niece"
         return 2 if aimed else int(person.name in ("child", "baby", "teenager"))
-    return 5 if aimed else 3
+    aside = message.before(person.start, "partner_lead") or message.after(person.end, "co_giver")
+    return 5 if aimed else 2 if aside else 3
 
 
 def read_gender(message: Message, recipient: Mention | None) -> Gender | None:
@@ -88,4 +87,4 @@ def read_profession(message: Message) -> str | None:
 def read_occasion(message: Message) -> str | None:
     found = [each for each in message.mentions("occasions") if not message.before(each.start, "bygone")]
     found.sort(key=lambda each: (each.needs_cue, each.name != "secret santa"))  # hints come last
-    return found[0].name if found else None
+    return found[0].name if found else "birthday" if message.has("birthday_soon") else None

@@ -6,11 +6,11 @@ ends. A few cues look back instead ("is out", "so not that").
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from tools.reader.message import Message
 from tools.reader.pieces import Piece, cut
-from tools.reader.words import load
+from tools.reader.words import cue, load
 
 STANCES = ("likes", "does", "avoids", "owns", "has", "denies", "aside")
 NEGATIVE = ("avoids", "owns", "denies")
@@ -62,6 +62,8 @@ def _items(message: Message, default: str, for_other: bool) -> list[_Item]:
             items.append(_Item(default, item.sentence))
         else:
             item.pieces.append(piece)
+    for _, sentence in groupby(items, lambda item: item.sentence):
+        _guess_stances(message, list(sentence))
     return items
 
 
@@ -69,21 +71,40 @@ def _is_bare(item: _Item) -> bool:
     return item.first and all(piece.kind == "filler" for piece in item.pieces)
 
 
+def _is_plain(item: _Item) -> bool:
+    """A name with no cue and no grammar around it."""
+    kinds = {piece.kind for piece in item.pieces}
+    return not item.stance and bool(kinds - {"filler"}) and kinds <= {*CONTENT, "filler"}
+
+
 def _look_back(items: list[_Item], kind: str) -> None:
     last = items[-1]
     if kind == "is_loved":
         if not (last.first and last.stance in NEGATIVE):  # "not a golf fan"
             last.stance = "likes"
-    elif kind == "is_out" and last.pieces:
-        last.stance, last.first = "avoids", True
-        for item in reversed(items[-5:-1]):  # "candles and soap are out"
-            if item.stance or not item.pieces or any(each.kind not in CONTENT for each in item.pieces):
-                break
-            item.stance = "avoids"
-    else:
-        named = [item for item in items[-8:] if any(piece.name for piece in item.pieces)]
-        if named and named[-1].sentence >= last.sentence - 1:
-            named[-1].stance = "avoids"
+        return
+    recent = [item for item in items[-8:] if any(piece.kind in CONTENT for piece in item.pieces)]
+    if not recent or recent[-1].stance == "aside" or last.sentence - recent[-1].sentence > (kind == "those"):
+        return
+    target, *earlier = (item for item in reversed(recent) if item.sentence == recent[-1].sentence)
+    target.first = not any(piece.name for piece in target.pieces)
+    for item in [target, *takewhile(_is_plain, earlier)]:  # "mugs and soap are out"
+        item.stance = "avoids"
+
+
+def _guess_stances(message: Message, sentence: list[_Item]) -> None:
+    """With no cue, a bare list around a hobby is of interests, and a product in a complaint is unwanted."""
+    items = [item for item in sentence if item.pieces]
+    pieces = [piece for item in items for piece in item.pieces]
+    hobbies = [piece for piece in pieces if piece.kind == "interest" and not piece.needs_cue]
+    if hobbies and len(items) > 1 and all(map(_is_plain, items)):
+        for item in items:
+            item.stance = "likes"
+    elif any(piece.kind == "thing" for piece in pieces):
+        complaint = cue(message.languages, "complaint")
+        for item in items:
+            if not item.stance and complaint.search(message.text, item.pieces[0].start, pieces[-1].end + 1):
+                item.stance = "has"
 
 
 def _verdicts(message: Message, item: _Item, interests: list[str]) -> Iterator[tuple[str, bool]]:
@@ -91,9 +112,10 @@ def _verdicts(message: Message, item: _Item, interests: list[str]) -> Iterator[t
     if item.stance == "aside" or any(piece.kind == "choice" for piece in item.pieces):
         return
     known = [piece for piece in item.pieces if piece.name]
-    if item.stance in ("owns", "has") and any(piece.kind == "gear" for piece in item.pieces):
+    if item.stance in (*NEGATIVE, "has") and any(piece.kind == "gear" for piece in item.pieces):
         for hobby in [piece.name for piece in known[:1]] or interests[-1:]:
-            yield hobby, True
+            if item.stance in ("owns", "has"):
+                yield hobby, True
             yield f"{load('en/terms')['gear'].get(hobby, hobby)} gear", False
         return
     runs = [list(run) for content, run in groupby(item.pieces, lambda at: at.kind in CONTENT) if content]
@@ -121,9 +143,7 @@ def _name_as_said(message: Message, item: _Item, run: list[Piece]) -> str | None
         return None
     if len(unknown) < len(words) and message.language == "fr":
         return None  # better half of it in English than all of it in French
-    if not item.first and len(unknown) == len(words) and item.pieces[-1].kind == "number":
-        return None
-    if not item.first and any(piece.kind == "link" for piece in item.pieces):
+    if not item.first and any(piece.kind != "filler" for piece in item.pieces if piece.start > run[-1].start):
         return None  # more likely a new clause than another entry
     name = message.said[words[0].start : words[-1].end].lower()
     return name if 2 < len(name) <= 40 else None
