@@ -93,8 +93,10 @@ def numbers(text: str) -> list[Number]:
             continue
         name = after.match(text, end)
         marks = [codes[mark[1]] for mark in (sign, name) if mark]
+        slang = codes.get(text[start:end])  # "a tenner"
+        currency = min(marks, key=lambda code: code == "USD", default=slang)  # "$50 CAD" is Canadian
         taken = name.end() if name else end
-        found.append(Number(value, min(marks, key="USD".__eq__, default=None), start, end))  # "$50 CAD"
+        found.append(Number(value, currency, start, end))
     return _share_currency(text, found)
 
 

@@ -9,11 +9,11 @@ from tools.reader.words import load
 # Each is a pattern in cues.toml. Where two match the same words, the first wins.
 CUES = (
     *("idiom", "aside", "i_like", "those", "is_out", "is_loved", "likes", "does", "avoids", "owns", "has"),
-    *("denies", "except", "stop", "clause", "comma", "gear", "choice"),
+    *("wants", "denies", "except", "stop", "clause", "comma", "gear", "choice"),
 )
 SMALL_WORDS = ("filler", "link")
 UNKNOWN = re.compile(r"[^\W_]+(?:[-&.][^\W_]+|(?<=\w\w)(?<!qu)'(?!s\b|ve\b)[^\W_]+)*")
-TITLE = re.compile(r"\b[A-Z][\w']+(?: (?:of the|of|the|on|in|de|du|des|la) [A-Z][\w']+)+")
+TITLE = re.compile(r"(?<=[a-z,:] )[A-Z][a-z]+(?: (?:(?:of the|of|the|de|du|des) )?[A-Z][a-z]+\b){1,3}")  # "Pink Floyd"
 
 
 class Piece(NamedTuple):
@@ -40,11 +40,9 @@ def cut(message: Message) -> list[Piece]:
         found += [Piece(each.start, each.end, "link") for each in message.mentions(table)]
     found += [Piece(number.start, number.end, "number") for number in message.numbers]
     found += [Piece(*match.span(), "word") for match in UNKNOWN.finditer(message.text)]
-    found += [
-        Piece(*match.span(), "word")
-        for match in TITLE.finditer(message.said)
-        if message.before(match.start(), "likes")
-    ]
+    grammar = {at.start for at in found if at.kind in (*CUES, "link") and message.said[at.start].isupper()}
+    titles = (match.span() for match in TITLE.finditer(message.said))
+    found += [Piece(*span, "word") for span in titles if grammar.isdisjoint(range(*span))]
     pieces: list[Piece] = []
     for piece in sorted(found, key=lambda each: (each.start, -each.end)):
         if not pieces or piece.start >= pieces[-1].end:

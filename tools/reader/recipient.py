@@ -20,7 +20,7 @@ def read_recipient(message: Message) -> Mention | None:
     likelihood, person = max(people, key=lambda each: each[0], default=(0, None))
     if likelihood < 2 and (work := next(message.find("at_work"), None)):
         return Mention(work.start(), work.end(), "coworker", False)
-    return person if likelihood > 0 else None
+    return person if likelihood > 0 else next(iter(message.mentions("implied_relations")), None)
 
 
 def _people(message: Message) -> list[Mention]:

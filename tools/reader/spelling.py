@@ -55,7 +55,7 @@ def _mend(said: str, languages: Languages) -> str:
             return str(meant)
     if len(word) < 5 or singular(word) in _known():
         return said
-    for typed, plural in ((word, ""), (singular(word), "s")):
+    for typed, plural in ((singular(word), word[len(singular(word)) :]), (word, "")):
         for target in _targets(languages).get(word[0], ()):
             if OSA.distance(typed, target, score_cutoff=1) == 1 and _is_slip(typed, target):
                 return target + plural

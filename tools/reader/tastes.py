@@ -12,7 +12,7 @@ from tools.reader.message import Message
 from tools.reader.pieces import Piece, cut
 from tools.reader.words import cue, load
 
-STANCES = ("likes", "does", "avoids", "owns", "has", "denies", "aside")
+STANCES = ("likes", "does", "wants", "avoids", "owns", "has", "denies", "aside")
 NEGATIVE = ("avoids", "owns", "denies")
 OPEN = ("likes", "does", "avoids", "owns")  # plain enough to trust with words we do not know
 CONTENT = ("interest", "thing", "word", "gear")
@@ -47,7 +47,7 @@ def _items(message: Message, default: str, for_other: bool) -> list[_Item]:
             kind = "aside" if for_other else "likes"
         elif kind == "except":
             kind = "likes" if item.stance in NEGATIVE else "avoids"
-        elif kind in ("likes", "does", "has") and item.stance in NEGATIVE and _is_bare(item):
+        elif kind in ("likes", "does", "wants", "has") and item.stance in NEGATIVE and _is_bare(item):
             kind = "denies" if kind == "has" else "avoids"  # "doesn't really like"
         if kind in STANCES:
             items.append(_Item(kind, item.sentence, first=True))
@@ -95,16 +95,19 @@ def _look_back(items: list[_Item], kind: str) -> None:
 def _guess_stances(message: Message, sentence: list[_Item]) -> None:
     """With no cue, a bare list around a hobby is of interests, and a product in a complaint is unwanted."""
     items = [item for item in sentence if item.pieces]
-    pieces = [piece for item in items for piece in item.pieces]
-    hobbies = [piece for piece in pieces if piece.kind == "interest" and not piece.needs_cue]
-    if hobbies and len(items) > 1 and all(map(_is_plain, items)):
-        for item in items:
-            item.stance = "likes"
-    elif any(piece.kind == "thing" for piece in pieces):
-        complaint = cue(message.languages, "complaint")
-        for item in items:
-            if not item.stance and complaint.search(message.text, item.pieces[0].start, pieces[-1].end + 1):
-                item.stance = "has"
+    in_list = len(items) > 1 and all(map(_is_plain, items)) and any(map(_ends_in_hobby, items))
+    for item in items:
+        start, end = item.pieces[0].start, items[-1].pieces[-1].end
+        if in_list and _is_plain(item):
+            item.stance = "does"
+        elif not item.stance and cue(message.languages, "complaint").search(message.text, start, end + 1):
+            item.stance = "has"
+        else:
+            in_list = not item.stance and _ends_in_hobby(item)
+
+
+def _ends_in_hobby(item: _Item) -> bool:
+    return item.pieces[-1].kind == "interest" and not item.pieces[-1].needs_cue
 
 
 def _verdicts(message: Message, item: _Item, interests: list[str]) -> Iterator[tuple[str, bool]]:
@@ -129,7 +132,7 @@ def _verdicts(message: Message, item: _Item, interests: list[str]) -> Iterator[t
             yield from ((name, False) for name in piece.name.split(", "))
         elif negative or (item.stance == "has" and piece.kind == "thing"):
             yield piece.name, False
-        elif not piece.needs_cue or item.stance in OPEN:
+        elif not piece.needs_cue or item.stance in (*OPEN, "wants"):
             yield load("en/terms")["liked_as"].get(piece.name, piece.name), True
 
 

@@ -67,7 +67,7 @@ def _forms(language: Language, table: str) -> dict[str, list[str]]:
     rows = {
         name: forms.split(", ") if forms else [] for name, forms in load(f"{language}/terms")[table].items()
     }
-    if language == "fr" or table in ("places", "days", "months", "ages"):  # these names are codes
+    if language == "fr" or table in ("places", "days", "months", "ages", "implied_relations"):  # these names are codes
         return rows
     return {name: forms if f"{name}?" in forms else [name, *forms] for name, forms in rows.items()}
 
