@@ -16,7 +16,7 @@ def read_age(
     previous = None
     for number in message.numbers:
         if not number.currency and 0 <= number.value <= OLDEST:
-            if previous in ages and _corrects(message, previous, number):
+            if previous and previous in ages and _corrects(message, previous, number):
                 ages[number] = ages[previous] + 1
             elif (for_self or not _is_someone_elses(message, number)) and (
                 sureness := _sureness(message, number, recipient, asked)
@@ -62,14 +62,14 @@ def _sureness(message: Message, number: Number, recipient: Mention | None, asked
         return 2 + beside + restated
     if message.before(start, "budget_lead") or message.after(end, "budget_tail"):
         return 0
-    if asked == "age":
+    if asked == "age" or (recipient and start == recipient.end + 1):
         return 1
     # "Mum, 50, £50": a number standing alone, with someone it could belong to
     alone = message.after(end, "pause") and (message.before(start, "opening") or beside)
-    priced = any(other.currency for other in message.numbers)
-    if (message.before(start, "roughly") and not priced) or (asked == "budget" and not priced):
+    priced = len(message.numbers) > 1  # another number can be the budget
+    if not priced and (asked == "budget" or message.before(start, "roughly")):
         return 0
-    return int(alone and (recipient is not None or priced))
+    return int(alone and (recipient is not None or any(other.currency for other in message.numbers)))
 
 
 def _is_decade(message: Message, number: Number) -> bool:

@@ -10,7 +10,7 @@ from tools.reader.numerals import Number
 
 SIGN_BEFORE = re.compile(r"(?:\b[a-z]{1,2}\$|[$£€¥₹]|\b(?:usd|eur|gbp|cad|aud|chf)) ?$")
 JOIN = re.compile(r"(?: ?(?:[$£€]|[a-z]{3,7}))?(?: ?[-~/]+ ?| (?:(?:up )?to|a|or|ou|and|et) )")
-MINUS = re.compile(r"(?:^|[a-z:] |[$£€])-$|\b(?:minus|negative) $")
+MINUS = re.compile(r"(?:(?:^|[a-z:] |[$£€])-|\bminus |\bnegative )[$£€]?$")
 
 
 @dataclass(frozen=True)
@@ -56,18 +56,13 @@ def _amounts(message: Message, taken: set[Number]) -> Iterator[_Amount]:
         if pending and JOIN.fullmatch(text, pending.end, start):
             if pending.currency and number.currency and pending.currency != number.currency:
                 continue  # "£30/$40" is one amount, converted
-            low = pending.value
-            if low < 10 and number.value % 100 == 0 and low * 100 < number.value <= low * 200:
-                low *= 100  # "3-400"
-            if low < number.value:
+            if pending.value < number.value:
                 currency = number.currency or pending.currency
-                pending = _Amount(low or None, number.value, currency, pending.start, number.end)
+                pending = _Amount(pending.value, number.value, currency, pending.start, number.end)
                 continue
         if pending:
             yield pending
-        negative = MINUS.search(text, max(0, start - 9), number.start) or MINUS.search(
-            text, max(0, start - 9), start
-        )
+        negative = MINUS.search(text, max(0, start - 9), number.start)
         usable = number not in taken and number.value > 0 and not negative
         pending = _Amount(None, number.value, number.currency, start, number.end) if usable else None
     if pending:

@@ -1,5 +1,6 @@
 """Where the gift must go, and by when."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 
 from babel.numbers import get_territory_currencies
@@ -35,27 +36,32 @@ def local_currency(message: Message, currency: str | None, country: str | None) 
 def read_deadline(message: Message, today: date) -> date | None:
     """The last deadline given, as the next day that fits it."""
     year = [today + timedelta(days) for days in range(366)]
-    found: dict[int, list[date]] = {}
-    for each in message.mentions("days"):
-        kind, value = each.name.split()
-        if kind == "in":
-            if not each.needs_cue or message.before(each.start, "deadline"):
-                found[each.start] = year[int(value) :]
-        elif message.before(each.start, "deadline"):
-            form = "%u" if kind == "weekday" else "%m-%d"
-            found[each.start] = [day for day in year[kind == "weekday" :] if day.strftime(form) == value]
+    found = [*_named_days(message, year), *_numbered_days(message, year)]
+    return next((days[0] for _, days in sorted(found, reverse=True) if days), None)
+
+
+def _named_days(message: Message, year: list[date]) -> Iterator[tuple[int, list[date]]]:
+    """For "tomorrow" or "by Friday": where it is said, and the days that fit."""
+    for said in message.mentions("days"):
+        kind, value = said.name.split()
+        led = message.before(said.start, "deadline")
+        if kind == "in" and (led or not said.needs_cue):
+            yield said.start, year[int(value) :]
+        elif kind == "weekday" and led:
+            yield said.start, [day for day in year[1:8] if day.isoweekday() == int(value)]
+        elif kind == "date" and (led or not said.needs_cue):
+            yield said.start, [day for day in year if day.isoformat().endswith(value)]
+
+
+def _numbered_days(message: Message, year: list[date]) -> Iterator[tuple[int, list[date]]]:
+    """The same for "by Dec 24", "by the 19th" and "in 3 days"."""
     months = message.mentions("months")
-    for number in message.numbers:
-        start, value = number.start, int(number.value)
-        month = next(
-            (each for each in months if -6 <= each.start - number.end <= 6 or each.end + 1 == start), None
-        )
-        if number.currency:
-            continue
+    for number in (number for number in message.numbers if not number.currency):
+        start, end, value = number.start, number.end, int(number.value)
+        month = next((at for at in months if 0 <= at.start - end <= 6 or 0 < start - at.end <= 2), None)
         if month and message.before(min(start, month.start), "deadline"):
-            found[start] = [day for day in year if (day.month, day.day) == (int(month.name), value)]
-        elif message.before(start, "day_of_month") and not message.after(number.end, "not_date"):
-            found[start] = [day for day in year if day.day == value]
-        elif message.before(start, "within") and message.after(number.end, "days"):
-            found[start] = year[value * (7 if message.after(number.end, "weeks") else 1) :]
-    return next((days[0] for _, days in sorted(found.items(), reverse=True) if days), None)
+            yield start, [day for day in year if (day.month, day.day) == (int(month.name), value)]
+        elif message.before(start, "day_of_month") and not message.after(end, "not_date"):
+            yield start, [day for day in year if day.day == value]
+        elif message.before(start, "within") and message.after(end, "days"):
+            yield start, year[value * (7 if message.after(end, "weeks") else 1) :]

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 from itertools import pairwise
 
 from price_parser.parser import parse_number
-from text_to_num import Token, find_numbers
+from text_to_num import Token, find_numbers  # type: ignore[import-untyped]
 
 from tools.reader.words import BOTH, EDGE, cue, fold, load
 
@@ -20,7 +20,7 @@ DIGITS = re.compile(
         ) (?:[.,]\d\d?(?!\d))?""",
     re.VERBOSE | re.ASCII,
 )
-RANGE = re.compile(r" ?(?:-+|~|to|a|or|ou) ?| (?:and|et) ")
+RANGE = re.compile(r" ?(?:-+|~|to) ?")
 CENTS = re.compile(r"€(\d\d)(?![\d€])")  # "25€50"
 
 Span = tuple[int, int, Decimal]
@@ -34,9 +34,11 @@ class Number:
     end: int
 
 
-class _Word(Token):
-    def __init__(self, word: str) -> None:
-        self.word = word
+@dataclass
+class _Word(Token):  # type: ignore[misc]
+    """A token as text2num wants it."""
+
+    word: str
 
     def text(self) -> str:
         return self.word
@@ -52,7 +54,7 @@ def _currencies() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
     return (
         codes,
         re.compile(rf"{EDGE}({before}) ?$"),
-        re.compile(rf"(?:[ -]?ish|\+)?[ -]?(?:d'|de )?({after}){EDGE}(?!\d)"),
+        re.compile(rf"(?:[ -]?ish|\+)?[ -]?(?:d'|de )?({after}){EDGE}(?!\d|(?<=\be)-)"),
     )
 
 
@@ -71,7 +73,8 @@ def _in_words(text: str) -> Iterator[Span]:
                 continue
             words = list(re.finditer(r"[a-z]+", run[0]))
             for found in find_numbers([_Word(word[0]) for word in words], language, 0):
-                start, end = words[found.start].start(), words[found.end - 1].end()
+                first = 0 if words[0][0] == "a" else found.start  # "a hundred"
+                start, end = words[first].start(), words[found.end - 1].end()
                 yield run.start() + start, run.start() + end, Decimal(int(found.value))
     rough = load("en/terms")["rough_numbers"] | load("fr/terms")["rough_numbers"]
     for match in re.finditer(rf"\b(?:{'|'.join(rough)})\b", text):
@@ -97,15 +100,20 @@ def numbers(text: str) -> list[Number]:
         currency = min(marks, key=lambda code: code == "USD", default=slang)  # "$50 CAD" is Canadian
         taken = name.end() if name else end
         found.append(Number(value, currency, start, end))
-    return _share_currency(text, found)
+    return _complete_ranges(text, found)
 
 
-def _share_currency(text: str, found: list[Number]) -> list[Number]:
-    """In "50-100 bucks" both ends are money; in "dad, 60 - $50" only one is."""
+def _complete_ranges(text: str, found: list[Number]) -> list[Number]:
+    """In "50-100 bucks" both ends are money, and "3-400" starts at 300."""
     for index, (low, high) in enumerate(pairwise(found)):
-        if not RANGE.fullmatch(text, low.end, high.start) or low.value >= high.value:
-            continue
-        if currency := high.currency or low.currency:
-            found[index] = Number(low.value, currency, low.start, low.end)
-            found[index + 1] = Number(high.value, currency, high.start, high.end)
+        gap = text[low.end : high.start]
+        between = gap in (" and ", " et ") and text.endswith(("between ", "entre "), 0, low.start)
+        loose = gap in (" a ", " or ", " ou ") and high.currency
+        if low.value < high.value and (RANGE.fullmatch(gap) or between or loose):
+            short = (
+                low.value < 10 and high.value % 100 == 0 and low.value * 100 < high.value <= low.value * 200
+            )
+            currency = high.currency or low.currency
+            found[index] = replace(low, value=low.value * (100 if short else 1), currency=currency)
+            found[index + 1] = replace(high, currency=currency)
     return found

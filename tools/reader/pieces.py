@@ -13,7 +13,8 @@ CUES = (
 )
 SMALL_WORDS = ("filler", "link")
 UNKNOWN = re.compile(r"[^\W_]+(?:[-&.][^\W_]+|(?<=\w\w)(?<!qu)'(?!s\b|ve\b)[^\W_]+)*")
-TITLE = re.compile(r"(?<=[a-z,:] )[A-Z][a-z]+(?: (?:(?:of the|of|the|de|du|des) )?[A-Z][a-z]+\b){1,3}")  # "Pink Floyd"
+# Such as "Pink Floyd", when not at the start of a sentence.
+TITLE = re.compile(r"(?<=[a-z,:] )[A-Z][a-z]+(?: (?:(?:of the|of|the|de|du|des) )?[A-Z][a-z]+\b){1,3}")
 
 
 class Piece(NamedTuple):

@@ -85,7 +85,8 @@ def _has_no_limit(message: Message, expecting: Topic | None) -> bool:
 
 def _count(message: Message) -> int | None:
     for number in message.numbers:
-        asks = message.after(number.end, "ideas") and not message.before(number.start, "not_count")
+        named = message.after(number.end, "ideas") and not message.before(number.start, "not_count")
+        asks = named or message.before(number.start, "show_me")
         if asks and not number.currency and 1 <= number.value <= 20:
             return int(number.value)
     return None

@@ -16,6 +16,7 @@ BOTH: Languages = ("en", "fr")
 WORD = re.compile(r"[^\W\d_]+|\d+")
 EDGE = r"(?!(?<=[a-z])[a-z])"  # anywhere but inside a word; unlike \b, it suits "$" and "50ish"
 PUNCTUATION = dict(zip("’‘ʼ´`“”«»–—−…", "'''''\"\"\"\"---.", strict=True))
+CODED = ("places", "days", "months", "ages", "implied_relations")  # their names are not what people say
 
 
 class Entry(NamedTuple):
@@ -38,6 +39,10 @@ def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] in "sx" else word
 
 
+def _key(phrase: str) -> tuple[str, ...]:
+    return tuple(map(singular, WORD.findall(fold(phrase.replace("œ", "oe")))))
+
+
 @cache
 def load(name: str) -> dict[str, Any]:
     return tomllib.loads(files("data").joinpath(f"words/reader/{name}.toml").read_text("utf-8"))
@@ -55,6 +60,7 @@ def cue(languages: Languages, name: str) -> re.Pattern[str]:
 
 
 def _forms(language: Language, table: str) -> dict[str, list[str]]:
+    """A table's names, each with the ways to say it. Babel supplies the countries."""
     if table == "countries":
         territories = Locale(language).territories.items()
         names = {code: [name] for code, name in territories if code.isalpha() and code not in ("EU", "UN")}
@@ -64,10 +70,9 @@ def _forms(language: Language, table: str) -> dict[str, list[str]]:
         return {
             english[code].lower(): [f"{forms[0]}?"] for code, forms in _forms(language, "countries").items()
         }
-    rows = {
-        name: forms.split(", ") if forms else [] for name, forms in load(f"{language}/terms")[table].items()
-    }
-    if language == "fr" or table in ("places", "days", "months", "ages", "implied_relations"):  # these names are codes
+    written: dict[str, str] = load(f"{language}/terms")[table]
+    rows = {name: forms.split(", ") if forms else [] for name, forms in written.items()}
+    if language == "fr" or table in CODED:
         return rows
     return {name: forms if f"{name}?" in forms else [name, *forms] for name, forms in rows.items()}
 
@@ -79,8 +84,7 @@ def phrases(languages: Languages, table: str) -> dict[tuple[str, ...], Entry]:
     for language in languages:
         for name, forms in _forms(language, table).items():
             for form in forms:
-                key = tuple(map(singular, WORD.findall(fold(form.replace("œ", "oe")))))
-                found.setdefault(key, Entry(name, form.endswith("?")))
+                found.setdefault(_key(form), Entry(name, form.endswith("?")))
     return found
 
 
@@ -102,5 +106,5 @@ def in_french(term: str) -> str:
         return f"{french[person]} {article}{french[owner]}"
     if name.endswith(" gear"):
         return f"matériel de {in_french(name.removesuffix(' gear'))}"
-    entry = phrases(("en",), "interests").get(tuple(map(singular, WORD.findall(name))))
+    entry = phrases(("en",), "things").get(_key(name)) or phrases(("en",), "interests").get(_key(name))
     return french.get(entry.name, term) if entry else term

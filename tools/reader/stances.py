@@ -1,0 +1,101 @@
+"""Splits a message into list entries, each with the stance taken on it.
+
+A cue sets a stance ("loves", "no", "already has") that holds for the list after it, until the clause
+ends. A few cues look back instead ("is out", "so not that").
+"""
+
+from dataclasses import dataclass, field
+from itertools import groupby, takewhile
+
+from tools.reader.message import Message
+from tools.reader.pieces import Piece, cut
+from tools.reader.words import cue
+
+STANCES = ("likes", "does", "wants", "avoids", "owns", "has", "denies", "aside")
+NEGATIVE = ("avoids", "owns", "denies")
+CONTENT = ("interest", "thing", "word", "gear")
+
+
+@dataclass
+class Item:
+    """One entry of a list."""
+
+    stance: str
+    sentence: int
+    first: bool = False  # straight after its cue
+    pieces: list[Piece] = field(default_factory=list)
+
+
+def list_items(message: Message, default: str, for_other: bool) -> list[Item]:
+    """`default` is the stance with no cue; in a gift `for_other`, what "I" like is beside the point."""
+    items = [Item(default, 0)]
+    for piece in cut(message):
+        item, kind = items[-1], piece.kind
+        if kind == "i_like":
+            kind = "aside" if for_other else "likes"
+        elif kind == "except":
+            opens = not item.stance and not item.pieces  # "Apart from golf, he has no hobbies"
+            kind = "likes" if opens or item.stance in NEGATIVE else "avoids"
+        elif kind in ("likes", "does", "wants", "has") and item.stance in NEGATIVE and _is_bare(item):
+            kind = "denies" if kind == "has" else "avoids"  # "doesn't really like"
+        if kind in STANCES:
+            items.append(Item(kind, item.sentence, first=True))
+        elif kind == "comma":
+            items.append(Item(item.stance, item.sentence))
+        elif kind in ("stop", "clause", "idiom"):
+            items.append(Item(default, item.sentence + (kind == "stop")))
+        elif kind == "taboo":
+            items += [Item("denies", item.sentence, pieces=[piece]), Item("", item.sentence)]
+        elif kind in ("is_out", "is_loved", "those"):
+            _look_back(items, kind)
+            items.append(Item(default, item.sentence))
+        else:
+            item.pieces.append(piece)
+    for _, sentence in groupby(items, lambda item: item.sentence):
+        _guess_stances(message, list(sentence))
+    return items
+
+
+def _is_bare(item: Item) -> bool:
+    return item.first and all(piece.kind == "filler" for piece in item.pieces)
+
+
+def _is_plain(item: Item) -> bool:
+    """A name with no cue and no grammar around it."""
+    kinds = {piece.kind for piece in item.pieces}
+    return not item.stance and bool(kinds - {"filler"}) and kinds <= {*CONTENT, "filler"}
+
+
+def _look_back(items: list[Item], kind: str) -> None:
+    last = items[-1]
+    if kind == "is_loved":
+        if not (last.first and last.stance in NEGATIVE):  # "not a golf fan"
+            last.stance = "likes"
+        return
+    if kind == "is_out" and not (last.pieces and last.pieces[-1].kind in (*CONTENT, "filler")):
+        return  # said of a person, not a gift
+    recent = [item for item in items[-8:] if any(piece.kind in CONTENT for piece in item.pieces)]
+    if not recent or recent[-1].stance == "aside" or last.sentence - recent[-1].sentence > 1:
+        return
+    target, *earlier = (item for item in reversed(recent) if item.sentence == recent[-1].sentence)
+    target.first = not any(piece.name for piece in target.pieces)
+    for item in [target, *takewhile(_is_plain, earlier)]:  # "mugs and soap are out"
+        item.stance = "avoids"
+
+
+def _guess_stances(message: Message, sentence: list[Item]) -> None:
+    """With no cue, a bare list around a hobby is of interests, and a product in a complaint is unwanted."""
+    items = [item for item in sentence if item.pieces]
+    in_list = len(items) > 1 and all(map(_is_plain, items)) and any(map(_ends_in_hobby, items))
+    for item in items:
+        start, end = item.pieces[0].start, items[-1].pieces[-1].end
+        if in_list and _is_plain(item):
+            item.stance = "does"
+        elif not item.stance and cue(message.languages, "complaint").search(message.text, start, end + 1):
+            item.stance = "has"
+        else:
+            in_list = not item.stance and _ends_in_hobby(item)
+
+
+def _ends_in_hobby(item: Item) -> bool:
+    return item.pieces[-1].kind == "interest" and not item.pieces[-1].needs_cue
