@@ -1,0 +1,1 @@
+"""Products: where they come from, where they are kept, and how they are found."""

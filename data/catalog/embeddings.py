@@ -1,0 +1,78 @@
+"""Turns text into vectors with a small local model, and keeps them on disk."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data.text import content_hash
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
+Vectors = NDArray[np.float32]
+KEYWORDS_ONLY = "none"
+BATCH = 128
+
+
+class Embedder:
+    def __init__(self, name: str, cache: Path) -> None:
+        self.name = name
+        self._cache = cache
+        self._model: TextEmbedding | None = None
+        self._loading = threading.Lock()
+        self.phrase = lru_cache(maxsize=2048)(self._phrase)
+
+    def many(self, texts: Sequence[str], on_progress: Callable[[float], None]) -> Vectors:
+        """Each finished batch is saved, so a restart carries on from there."""
+        self._load()
+        folder = self._cache / "vectors"
+        folder.mkdir(parents=True, exist_ok=True)
+        batches = []
+        for start in range(0, len(texts), BATCH):
+            on_progress(start / len(texts))
+            batch = texts[start : start + BATCH]
+            file = folder / f"{content_hash(repr([self.name, *batch]))}.npy"
+            if not file.exists():
+                partial = file.with_suffix(f".{os.getpid()}-{threading.get_ident()}.npy")
+                np.save(partial, self._embed(batch))
+                partial.replace(file)
+            batches.append(np.load(file))
+        return np.concatenate(batches)
+
+    def _phrase(self, text: str) -> Vectors:
+        vector: Vectors = self._embed([text])[0]
+        return vector
+
+    def _embed(self, texts: Sequence[str]) -> Vectors:
+        vectors = np.array(list(self._load().embed(texts, batch_size=32)), dtype=np.float32)
+        unit: Vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return unit
+
+    def _load(self) -> "TextEmbedding":
+        with self._loading:
+            self._model = self._model or _download(self.name, self._cache / "models")
+            return self._model
+
+
+def _download(name: str, folder: Path) -> "TextEmbedding":
+    # Imported here: it takes most of a second, and this runs in the background.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    if name.lower() not in {known["model"].lower() for known in TextEmbedding.list_supported_models()}:
+        TextEmbedding.add_custom_model(
+            name,
+            PoolingType.MEAN,
+            True,
+            ModelSource(hf=name),
+            dim=384,
+            model_file="onnx/model_quantized.onnx",
+        )
+    return TextEmbedding(name, cache_dir=str(folder), threads=1)

@@ -1,0 +1,128 @@
+"""Scores every product against a phrase, by its words and, once they are ready, by embeddings."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data.catalog.embeddings import KEYWORDS_ONLY, Embedder, Vectors
+from data.catalog.product import Product
+from data.text import stems, word_list
+
+# How strongly each kind of evidence says "this product is about that phrase".
+MAIN_TAG, OTHER_TAG, IN_TITLE = 1.0, 0.88, 0.8
+KNOWN_RELATIVE, SIMILAR = 0.66, 0.55
+DIRECT = IN_TITLE  # below this, a product is only related to the phrase
+# Unrelated texts reach a cosine of about 0.5, so similarity counts only above that, or with a shared word.
+CLOSE_TAG, CLOSE_PRODUCT, CLOSE_WITH_SHARED_WORD = 0.68, 0.55, 0.38
+
+
+class Index:
+    def __init__(self, products: list[Product], embedder: Embedder) -> None:
+        self.products = products
+        self._embedder = embedder
+        self._by_main_tag = _postings([stems(tag) for tag in p.interests[:1]] for p in products)
+        self._by_tag = _postings([stems(tag) for tag in (*p.interests, p.category)] for p in products)
+        self._by_title = _postings(stems(p.title) for p in products)
+        self._by_word = _postings(
+            stems(p.title) | stems(p.description) | stems(" ".join(p.interests)) for p in products
+        )
+        self._tags = sorted({tag for product in products for tag in product.interests})
+        self._vectors: Vectors | None = None
+        self.progress = 0.0
+        self.failure: str | None = None
+        self.settled = threading.Event()
+        threading.Thread(target=self._embed, daemon=True).start()
+
+    @property
+    def notice(self) -> str | None:
+        """Why search is by keywords alone, while it is."""
+        if self._vectors is not None:
+            return None
+        return f"Searching by keywords only: {self.failure or 'the search model is still loading'}."
+
+    def scores(self, phrase: str) -> tuple[Vectors, Vectors]:
+        """For each product: the evidence that it is about the phrase, and the cosine, to break ties."""
+        evidence = np.zeros(len(self.products), dtype=np.float32)
+        cosine = np.zeros_like(evidence)
+        words = stems(phrase)
+        if not words:
+            return evidence, cosine
+
+        def credit(rows: NDArray[np.intp] | NDArray[np.bool_], strength: float) -> None:
+            evidence[rows] = np.maximum(evidence[rows], strength)
+
+        for tag in {words, *_listed("same").get(words, ())}:
+            credit(self._by_main_tag[tag], MAIN_TAG)
+            credit(self._by_tag[tag], OTHER_TAG)
+        is_tag = evidence.any()
+        relatives = [tag for name, tags in _listed("related").items() if name <= words for tag in tags]
+        for tag in relatives:
+            credit(self._by_main_tag[tag], KNOWN_RELATIVE)
+            credit(self._by_tag[tag], SIMILAR)
+        if self._vectors is not None:
+            cosine = self._vectors[len(self._tags) :] @ self._embedder.phrase(phrase)
+        # "Running" is also in "running water": with embeddings, a word counts only if the meaning agrees.
+        agrees = (cosine >= CLOSE_WITH_SHARED_WORD) | (self._vectors is None)
+        credit((self._count(self._by_title, words) == len(words)) & agrees, IN_TITLE)
+        if is_tag or relatives:
+            return evidence, cosine
+
+        for word in words:  # "muscle cars" is about cars
+            credit(self._by_tag[frozenset([word])], SIMILAR)
+        shared = self._count(self._by_word, words)
+        credit(
+            (shared >= len(words) / 2 if self._vectors is not None else shared == len(words)) & agrees,
+            SIMILAR,
+        )
+        credit(cosine >= CLOSE_PRODUCT, SIMILAR)
+        if self._vectors is not None:
+            to_tags = self._vectors[: len(self._tags)] @ self._embedder.phrase(phrase)
+            for row in np.flatnonzero(to_tags >= CLOSE_TAG):
+                credit(self._by_tag[stems(self._tags[row])], SIMILAR)
+        return evidence, cosine
+
+    def _count(self, postings: "Postings", words: frozenset[str]) -> NDArray[np.intp]:
+        return np.bincount(np.concatenate([postings[word] for word in words]), minlength=len(self.products))
+
+    def _embed(self) -> None:
+        texts = self._tags + [
+            f"{p.title}. {', '.join(p.interests)}. {p.description[:200]}" for p in self.products
+        ]
+        try:
+            if self._embedder.name == KEYWORDS_ONLY:
+                self.failure = "embeddings are switched off"
+            else:
+                self._vectors = self._embedder.many(texts, lambda done: setattr(self, "progress", done))
+        except Exception:  # no network, no disk or no such model: keywords still work
+            self.failure = f"the search model {self._embedder.name} could not be loaded"
+        finally:
+            self.settled.set()
+
+
+class Postings(dict[object, NDArray[np.intp]]):
+    """The rows of the products that have each key."""
+
+    def __missing__(self, key: object) -> NDArray[np.intp]:
+        return np.empty(0, dtype=np.intp)
+
+
+def _postings(keys_by_product: Iterable[Iterable[object]]) -> Postings:
+    rows = defaultdict(list)
+    for row, keys in enumerate(keys_by_product):
+        for key in keys:
+            rows[key].append(row)
+    return Postings({key: np.array(found, dtype=np.intp) for key, found in rows.items()})
+
+
+@cache
+def _listed(table: str) -> dict[frozenset[str], list[frozenset[str]]]:
+    """From words/interests.toml: the tags that each phrase leads to."""
+    tags = defaultdict(list)
+    for tag, phrases in word_list("interests")[table].items():
+        for phrase in phrases.split(","):
+            tags[stems(phrase)].append(stems(tag))
+    return dict(tags)

@@ -1,0 +1,73 @@
+"""Settings, from the environment or a .env file."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Literal
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from data.errors import Problem
+
+
+def check_address(address: str) -> str:
+    try:
+        url = HttpUrl(address.strip())
+    except ValidationError:
+        raise ValueError("an address looks like http://localhost:11434/v1") from None
+    if url.username or url.password or url.query:  # addresses are logged, and keys must not be
+        raise ValueError("an address cannot hold a password or a query; give the key separately")
+    return str(url).rstrip("/")
+
+
+def check_key(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("a key is one line of plain letters, digits and punctuation")
+    return SecretStr(text)
+
+
+Address = Annotated[str, AfterValidator(check_address)]
+Key = Annotated[SecretStr, AfterValidator(check_key)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="GIFTGENIUS_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        validate_by_name=True,
+    )
+
+    model: str | None = None
+    openai_api_key: Key | None = Field(None, validation_alias="OPENAI_API_KEY")
+    openai_base_url: Address | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    omit_parameters: str = ""
+    max_reply_tokens: int = Field(4096, gt=0)
+
+    home: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("giftgenius")
+    cache: Annotated[Path, AfterValidator(Path.expanduser)] = user_cache_path("giftgenius")
+    database_url: SecretStr | None = None
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    checkout: Literal["local"] = "local"
+
+    max_steps: int = Field(12, gt=0)
+    max_seconds: float | None = Field(None, gt=0, allow_inf_nan=False)
+    max_tokens: int = Field(100_000, gt=0)
+    max_cost_usd: Decimal = Field(Decimal("0.50"), gt=0)
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]  # only its name and message: the value may be a key
+        name = str(first["loc"][0]).upper()
+        name = name if name.startswith("OPENAI_") else f"GIFTGENIUS_{name}"
+        reason = first["msg"].removeprefix("Value error, ")
+        raise Problem(f"The setting {name} is not valid: {reason}.") from None
+    except UnicodeDecodeError:
+        raise Problem("The .env file is not UTF-8 text. Save it as UTF-8.") from None
