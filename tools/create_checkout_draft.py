@@ -1,0 +1,78 @@
+"""create_checkout_draft: the one tool with an effect outside the conversation.
+
+Calling it only prices an order. `recheck` and `create_draft` run after the shopper approves that order.
+"""
+
+from collections import Counter
+
+from pydantic import Field
+
+from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool
+from tools.effects import Drafted
+from tools.fit import misfit
+from tools.order import MAX_NOTE, MAX_QUANTITY, Line, Order
+
+
+class Item(Arguments):
+    id: str
+    quantity: int = Field(1, ge=1, le=MAX_QUANTITY)
+
+
+class Basket(Arguments):
+    items: ListOf[Item] = Field(min_length=1, max_length=20)
+    gift_note: str | None = Field(None, max_length=MAX_NOTE)
+
+
+def price_order(basket: Basket, context: Context) -> Order:
+    if context.shopping.decided:
+        raise Refusal("The shopper has just decided on an order. Tell them where it stands, and stop.")
+    quantities: Counter[str] = Counter()
+    for item in basket.items:
+        quantities[context.product(item.id).id] += item.quantity
+    lines = [Line(product=context.product(product_id), quantity=n) for product_id, n in quantities.items()]
+    return _order(lines, basket.gift_note, context)
+
+
+def recheck(order: Order, context: Context) -> Order | None:
+    """The order at today's prices if any has moved, which needs a new approval."""
+    lines = [line.model_copy(update={"product": context.product(line.product.id)}) for line in order.lines]
+    current = _order(lines, order.gift_note, context)
+    changes = tuple(
+        f"The price of {now.product.title} changed from {then.product.price} to {now.product.price}."
+        for then, now in zip(order.lines, lines, strict=True)
+        if then.product.price != now.product.price
+    )
+    return current.model_copy(update={"warnings": changes + current.warnings}) if changes else None
+
+
+def create_draft(key: str, order: Order, context: Context) -> Result:
+    draft = context.checkout.create(key, order, context.conversation_id)
+    outcome = f"{draft.order.in_words()}, total {draft.order.total}. {draft.notice}"
+    return Result(text=f"Approved. Draft created: {outcome}", note=outcome, effect=Drafted(draft=draft))
+
+
+def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
+    brief, warnings = context.shopping.brief, []
+    for line in lines:
+        product = line.product
+        if product.stock is not None and line.quantity > product.stock:
+            left = f"has only {product.stock} left" if product.stock else "is out of stock"
+            raise Refusal(f"{product.title} {left}, so no draft was made.")
+        if why := misfit(product, brief.model_copy(update={"budget_max": None}), context.today):
+            warnings.append(f"{product.title} {why}.")
+    if len({line.product.price.currency for line in lines}) > 1:
+        raise Refusal("These gifts are priced in different currencies. Make one draft for each.")
+    order = Order(lines=tuple(lines), gift_note=gift_note)
+    if brief.budget_max and order.total.exceeds(brief.budget_max):
+        warnings.append(f"The total is over your budget of {brief.budget_max}.")
+    return order.model_copy(update={"warnings": tuple(warnings)})
+
+
+CREATE_CHECKOUT_DRAFT = Tool(
+    name="create_checkout_draft",
+    description="Once the shopper has chosen, show them an approval card. Only their button creates the draft.",
+    arguments=Basket,
+    run=price_order,
+    doing="Preparing a checkout draft",
+    useful=lambda shopping: bool(shopping.cards) and not shopping.decided,
+)

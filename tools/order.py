@@ -1,0 +1,41 @@
+"""What a shopper approves, and the draft that comes of it."""
+
+from data.catalog.product import Product
+from data.frozen import Frozen
+from data.money import Money
+
+MAX_QUANTITY = 20
+MAX_NOTE = 300
+
+
+class Line(Frozen):
+    product: Product  # as it stood when approval was asked
+    quantity: int
+    variant: str | None = None
+    recipient: str | None = None
+    note: str | None = None
+
+    @property
+    def subtotal(self) -> Money:
+        return self.product.price.times(self.quantity)
+
+
+class Order(Frozen):
+    lines: tuple[Line, ...]
+    gift_note: str | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def total(self) -> Money:
+        currency = self.lines[0].subtotal.currency
+        return Money(minor=sum(line.subtotal.minor for line in self.lines), currency=currency)
+
+    def in_words(self) -> str:
+        return ", ".join(f"{line.quantity} × {line.product.title}" for line in self.lines)
+
+
+class Draft(Frozen):
+    id: str
+    order: Order
+    links: tuple[str, ...] = ()
+    notice: str  # what the back end did, and did not do

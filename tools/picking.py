@@ -1,0 +1,77 @@
+"""Chooses a short, varied list from everything that matches: the judgement behind search_gifts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from data.catalog.index import DIRECT, Index
+from data.catalog.product import Product
+from data.money import Money
+from data.text import stems
+from tools.brief import Brief
+
+ANYONE = "anyone"  # the catalog's tag for gifts that need no known taste
+POOL = 24  # candidates weighed for each phrase
+USUAL_SPEND = Money.of(60)
+
+
+@dataclass(frozen=True)
+class Pick:
+    product: Product
+    phrase: str  # what it matched
+    direct: bool
+    merit: float
+
+
+def pick(
+    index: Index, phrases: list[str], brief: Brief, allowed: Callable[[Product], bool], count: int
+) -> list[Pick]:
+    """Take the best candidate, again and again, marking down whatever resembles those already taken."""
+    pool = [found for phrase in phrases for found in islice(_candidates(index, phrase, brief, allowed), POOL)]
+    picks: list[Pick] = []
+    while pool and len(picks) < count:
+        best = max(pool, key=lambda candidate: candidate.merit - _sameness(candidate, picks))
+        picks.append(best)
+        pool = [other for other in pool if not _near_duplicates(other.product, best.product)]
+    return picks
+
+
+def _candidates(
+    index: Index, phrase: str, brief: Brief, allowed: Callable[[Product], bool]
+) -> Iterator[Pick]:
+    evidence, cosine = index.scores(phrase)
+    rows = np.flatnonzero(evidence)
+    for row in rows[np.argsort(-(evidence + 0.3 * cosine)[rows], kind="stable")]:
+        product = index.products[row]
+        if allowed(product):
+            merit = evidence[row] + 0.3 * cosine[row] + 0.45 * _use_of_budget(product.price, brief)
+            merit += 0.12 * len({*brief.interests, brief.occasion}.intersection(product.interests) - {phrase})
+            merit -= 0.3 * brief.is_assumed("interests", phrase)
+            yield Pick(product, phrase, bool(evidence[row] >= DIRECT), float(merit))
+
+
+def _use_of_budget(price: Money, brief: Brief) -> float:
+    """1 for a price that suits the budget, falling towards 0 for a trinket."""
+    if brief.budget_min and brief.budget_min.exceeds(price):
+        return 0.8 * price.to(brief.budget_min.currency).minor / brief.budget_min.minor - 0.6
+    if brief.budget_max:
+        return min(1.0, price.to(brief.budget_max.currency).minor / (0.6 * brief.budget_max.minor))
+    if brief.budget_min or brief.no_limit:
+        return min(1.0, price.to(USUAL_SPEND.currency).minor / (2 * USUAL_SPEND.minor))
+    ratio = max(price.to(USUAL_SPEND.currency).minor, 1) / USUAL_SPEND.minor
+    return min(1.0, 2 * ratio, 1 / ratio)
+
+
+def _sameness(candidate: Pick, picks: list[Pick]) -> float:
+    return sum(
+        0.3 * (candidate.phrase == other.phrase)
+        + 0.06 * (candidate.product.category == other.product.category)
+        for other in picks
+    )
+
+
+def _near_duplicates(one: Product, other: Product) -> bool:
+    mine, theirs = stems(one.title), stems(other.title)
+    return len(mine & theirs) >= 0.5 * len(mine | theirs)
