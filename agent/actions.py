@@ -1,0 +1,119 @@
+"""What a shopper can do. Each action turns the latest state into events, or raises Problem."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterator
+
+from agent import events as e
+from agent.config import Config, ModelChoice
+from agent.log import Action
+from agent.models.protocol import Call, new_call_id
+from agent.state import State
+from data.errors import Problem
+from tools.brief import Brief
+from tools.contract import Result, as_json
+from tools.effects import Declined
+
+MAX_MESSAGE = 4000
+WITHDRAWN = "Not approved: the shopper did something else, which withdrew the request."
+REJECTED = "The shopper rejected this order. No draft was made."
+LOOKS_LIKE_A_KEY = re.compile(r"\b(sk|rk|gsk)[-_][\w-]{20,}")
+
+
+def clean(text: str) -> str:
+    """A message fit to store, or Problem."""
+    if len(text) > MAX_MESSAGE:
+        raise Problem(f"That message has {len(text):,} characters, and the limit is {MAX_MESSAGE:,}.")
+    if "\0" in text:
+        raise Problem("That message holds a NUL character, so it is not plain text. Type it again.")
+    if LOOKS_LIKE_A_KEY.search(text):
+        raise Problem("That looks like an API key, so it was not saved. Keys go in the model picker.")
+    text = "".join(c for c in text if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cs")).strip()
+    if all(unicodedata.category(c) in ("Cf", "Zs", "Cc") for c in text):
+        raise Problem("That message is empty. Say who the gift is for.")
+    if not any(c.isalnum() for c in text):
+        raise Problem("That message has no words in it. Say in words what you are looking for.")
+    return text
+
+
+def say(text: str) -> Action:
+    text = clean(text)
+    return lambda state: [*_set_aside(state), e.UserSaid(text=text)]
+
+
+def choose(
+    quantities: dict[str, int], gift_note: str | None = None, label: str = "I'll take this one."
+) -> Action:
+    """Ask for an approval card. Editing an order is choosing again."""
+    items = [{"id": product_id, "quantity": quantity} for product_id, quantity in quantities.items()]
+    note = clean(gift_note) if gift_note and any(c.isalnum() for c in gift_note) else gift_note
+    call = Call(
+        id=new_call_id(), name="create_checkout_draft", arguments=as_json({"items": items, "gift_note": note})
+    )
+
+    def action(state: State) -> list[e.Event]:
+        if state.consent:
+            raise Problem("Your last order is still being drafted. Try again in a moment.")
+        return [*_set_aside(state), e.Clicked(text=label, call=call)]
+
+    return action
+
+
+def approve(request_id: str) -> Action:
+    return lambda state: [
+        e.Approved(request_id=request_id, key=secrets.token_hex(16), order=_pending(state, request_id).order)
+    ]
+
+
+def reject(request_id: str) -> Action:
+    result = Result(text=REJECTED, note="You rejected this order.", effect=Declined())
+    return lambda state: [
+        e.Rejected(request_id=request_id),
+        e.ToolReturned(call_id=_pending(state, request_id).call_id, result=result),
+    ]
+
+
+def edit_brief(brief: Brief) -> Action:
+    return lambda state: [*_set_aside(state), e.BriefEdited(brief=brief)]
+
+
+def configure(**changes: object) -> Action:
+    return lambda state: [e.Configured(config=Config.model_validate(dict(state.config) | changes))]
+
+
+def retry(state: State) -> list[e.Event]:
+    return [e.Retried()] if state.status == "stopped" else []
+
+
+def continue_with_builtin(state: State) -> list[e.Event]:
+    return [*configure(model=ModelChoice())(state), *retry(state)]
+
+
+def stop(state: State) -> list[e.Event]:
+    stopped = e.Stopped(reason="user", text="Stopped, as you asked. Send a message to carry on.")
+    return halt(state, stopped) if state.status == "working" else []
+
+
+def halt(state: State, stopped: e.Stopped) -> list[e.Event]:
+    return [*_close(state, "Not run: the run was stopped."), stopped]
+
+
+def _set_aside(state: State) -> Iterator[e.Event]:
+    return _close(state, WITHDRAWN if state.pending else "Not run: the shopper did something else first.")
+
+
+def _close(state: State, why: str) -> Iterator[e.Event]:
+    """Every call gets one result. An approved one is left open: its draft gives it that result."""
+    approved = state.request.call_id if state.request and state.consent else None
+    for call in state.open_calls:
+        if call.id != approved:
+            yield e.ToolReturned(call_id=call.id, result=Result(text=why, note=why))
+
+
+def _pending(state: State, request_id: str) -> e.ApprovalRequested:
+    if not state.pending or state.pending.id != request_id:
+        raise Problem(
+            "That approval request is no longer open: it was already answered, changed or withdrawn."
+        )
+    return state.pending

@@ -1,0 +1,57 @@
+"""Turns one tool call into its event."""
+
+import asyncio
+import secrets
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import TypeVar
+
+from agent.events import ApprovalRequested, Event, ToolReturned
+from agent.models.protocol import Call
+from agent.state import outcome
+from agent.workspace import Workspace
+from tools.contract import Result
+from tools.order import Order
+
+T = TypeVar("T")
+
+
+async def run_call(call: Call, agent: Workspace) -> ToolReturned | ApprovalRequested:
+    started, run, context = time.time(), agent.state.run, agent.context
+    result = await in_thread(lambda: agent.tools.run(call.name, call.arguments, context))
+    seconds = time.time() - started
+    if isinstance(result, Order):
+        return ask_approval(call.id, result, seconds)
+    # Only earlier steps count: within one step the model has not seen the first result.
+    earlier = {text for step, text in run.outcomes if step < run.steps}
+    repeated = outcome(call, result.text, result.error) in earlier
+    return ToolReturned(call_id=call.id, result=result, repeated=repeated, seconds=seconds)
+
+
+def ask_approval(call_id: str, order: Order, seconds: float = 0) -> ApprovalRequested:
+    return ApprovalRequested(id=secrets.token_hex(8), call_id=call_id, order=order, seconds=seconds)
+
+
+def skip_the_rest(done: Sequence[ToolReturned | ApprovalRequested], rest: Sequence[Call]) -> list[Event]:
+    """When a call hands over to the shopper, those after it still get their one result."""
+    if isinstance(done[-1], ToolReturned) and not done[-1].result.ends:
+        return list(done)
+    why = "Not run: an earlier call handed over to the shopper."
+    return [*done, *(ToolReturned(call_id=call.id, result=Result(text=why, note=why)) for call in rest)]
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """Like asyncio.to_thread, but work that was abandoned cannot fill a pool or hold up the exit."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def finish() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=finish, daemon=True).start()
+    return await asyncio.wrap_future(future)

@@ -1,0 +1,60 @@
+"""What can be set for one conversation. Whatever it leaves unset comes from the settings."""
+
+from decimal import Decimal
+from urllib.parse import urlsplit
+
+from pydantic import Field
+
+from data.frozen import Frozen
+from data.settings import Address, Settings
+
+BUILTIN = "builtin"
+BUILTIN_LABEL = "Built-in planner (no LLM)"
+OPENAI = "https://api.openai.com/v1"
+OPENAI_DEFAULT = "gpt-6-luna"
+OLLAMA = "http://localhost:11434/v1"
+SECONDS, LOCAL_SECONDS = 120, 600
+
+
+class ModelChoice(Frozen):
+    name: str = Field(BUILTIN, min_length=1, max_length=200)
+    address: Address = OPENAI
+
+    @property
+    def is_local(self) -> bool:
+        return urlsplit(self.address).hostname in ("localhost", "127.0.0.1", "::1")
+
+    @property
+    def label(self) -> str:
+        if self.name == BUILTIN:
+            return BUILTIN_LABEL
+        return f"{self.name} at {'OpenAI' if self.address == OPENAI else urlsplit(self.address).netloc}"
+
+
+class Limits(Frozen):
+    """For one run."""
+
+    steps: int = Field(gt=0)
+    tokens: int = Field(gt=0)
+    cost_usd: Decimal = Field(gt=0)
+    seconds: float = Field(gt=0)
+
+
+class Config(Frozen):
+    model: ModelChoice | None = None
+    limits: Limits | None = None
+    instructions: str | None = None
+
+    def model_or(self, settings: Settings) -> ModelChoice:
+        name = settings.model or (OPENAI_DEFAULT if settings.openai_api_key else BUILTIN)
+        return self.model or ModelChoice(name=name, address=settings.openai_base_url or OPENAI)
+
+    def limits_or(self, settings: Settings) -> Limits:
+        model = self.model_or(settings)
+        seconds = LOCAL_SECONDS if model.is_local and model.name != BUILTIN else SECONDS
+        return self.limits or Limits(
+            steps=settings.max_steps,
+            tokens=settings.max_tokens,
+            cost_usd=settings.max_cost_usd,
+            seconds=settings.max_seconds or seconds,
+        )

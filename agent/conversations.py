@@ -1,0 +1,88 @@
+"""The conversations in the database, and the prompts that they share."""
+
+import secrets
+import textwrap
+import time
+from contextlib import suppress
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import col, delete, select
+
+from agent.log import Log
+from data.database import Database
+from data.errors import Problem
+from data.tables import ConversationRow, TextRow
+from data.text import content_hash
+
+LOCAL = "local"  # the owner of everything on a personal machine
+MAX_TITLE = 60
+
+
+class Conversations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._logs: WeakValueDictionary[str, Log] = WeakValueDictionary()
+        self._recent = lru_cache(maxsize=200)(lambda log: log)  # keeps recent folds in memory
+        self._stored_texts: set[str] = set()
+
+    def create(
+        self, title: str, name: str | None = None, owner: str = LOCAL, parent_id: str | None = None
+    ) -> Log:
+        """A new conversation, under an unguessable id unless it is given a name."""
+        name = name or secrets.token_hex(16)
+        row = ConversationRow(
+            id=name, owner=owner, parent_id=parent_id, title=_title(title), created_at=time.time()
+        )
+        with suppress(IntegrityError), self._database.write() as session:  # another process may have the name
+            session.add(row)
+        return self._log(name)
+
+    def open(self, conversation_id: str, owner: str = LOCAL) -> Log | None:
+        row = self.row(conversation_id)
+        return self._log(conversation_id) if row and row.owner == owner else None
+
+    def row(self, conversation_id: str) -> ConversationRow | None:
+        with self._database.read() as session:
+            return session.get(ConversationRow, conversation_id)
+
+    def newest(self, owner: str = LOCAL, limit: int = 30) -> list[ConversationRow]:
+        query = select(ConversationRow).where(ConversationRow.owner == owner)
+        with self._database.read() as session:
+            return list(session.exec(query.order_by(col(ConversationRow.created_at).desc()).limit(limit)))
+
+    def rename(self, conversation_id: str, title: str) -> None:
+        if not title.strip():
+            raise Problem("A conversation needs a name.")
+        with self._database.write() as session:
+            if row := session.get(ConversationRow, conversation_id):
+                row.title = _title(title)
+
+    def delete(self, conversation_id: str) -> None:
+        with self._database.write() as session:
+            session.exec(delete(ConversationRow).where(col(ConversationRow.id) == conversation_id))
+        self._logs.pop(conversation_id, None)
+
+    def store_text(self, text: str) -> str:
+        digest = content_hash(text)
+        if digest not in self._stored_texts:
+            with suppress(IntegrityError), self._database.write() as session:
+                session.merge(TextRow(hash=digest, text=text))
+            self._stored_texts.add(digest)
+        return digest
+
+    def text(self, digest: str) -> str:
+        with self._database.read() as session:
+            return session.get_one(TextRow, digest).text
+
+    def _log(self, conversation_id: str) -> Log:
+        log = self._logs.setdefault(conversation_id, Log(self._database, conversation_id))
+        self._recent(log)
+        log.refresh()
+        return log
+
+
+def _title(text: str) -> str:
+    short = textwrap.shorten(text, MAX_TITLE, placeholder="…")
+    return text[:MAX_TITLE] if short == "…" else short

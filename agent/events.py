@@ -1,0 +1,141 @@
+"""Everything that can happen in a conversation. Stored events are never changed.
+
+A new field needs a default, so that old logs still open.
+"""
+
+import time
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from agent.config import Config
+from agent.models.protocol import Call, Message, Usage
+from data.frozen import Frozen
+from tools.brief import Brief
+from tools.contract import Result
+from tools.order import Order
+
+VERSION = 1
+StopReason = Literal["steps", "tokens", "cost", "time", "repeat", "gave_up", "model_error", "user"]
+
+
+class Timed(Frozen):
+    at: float = Field(default_factory=time.time)
+    seconds: float = 0  # of work that ended then
+
+
+# What the shopper does
+
+
+class UserSaid(Timed):
+    kind: Literal["user_said"] = "user_said"
+    text: str
+
+
+class Clicked(Timed):
+    """A button that stands for a tool call, such as Choose. No model is needed to understand it."""
+
+    kind: Literal["clicked"] = "clicked"
+    text: str
+    call: Call
+
+
+class BriefEdited(Timed):
+    kind: Literal["brief_edited"] = "brief_edited"
+    brief: Brief
+
+
+class Approved(Timed):
+    kind: Literal["approved"] = "approved"
+    request_id: str
+    key: str  # for idempotency: stored, with the order, before any back end hears of it
+    order: Order
+
+
+class Rejected(Timed):
+    kind: Literal["rejected"] = "rejected"
+    request_id: str
+
+
+class Retried(Timed):
+    kind: Literal["retried"] = "retried"
+
+
+class Configured(Timed):
+    kind: Literal["configured"] = "configured"
+    config: Config
+
+
+# What the agent does
+
+
+class ModelCalled(Timed):
+    kind: Literal["model_called"] = "model_called"
+    model: str
+    instructions: str  # content hashes: with the state before this event, they rebuild the request
+    tools: str
+
+
+class ModelReplied(Timed):
+    kind: Literal["model_replied"] = "model_replied"
+    message: Message
+    usage: Usage
+    correction: str | None = None  # set when the text was held back
+
+
+class ModelFailed(Timed):
+    kind: Literal["model_failed"] = "model_failed"
+    problem: str
+    retry_in: float | None = None  # None where trying again would not help
+    advice: str | None = None
+    usage: Usage | None = None
+
+
+class ToolReturned(Timed):
+    kind: Literal["tool_returned"] = "tool_returned"
+    call_id: str
+    result: Result
+    repeated: bool = False
+
+
+class ApprovalRequested(Timed):
+    kind: Literal["approval_requested"] = "approval_requested"
+    id: str
+    call_id: str
+    order: Order
+
+
+class CheckoutStarted(Timed):
+    """From here the back end may have acted, so the only way on is the same key and the same order."""
+
+    kind: Literal["checkout_started"] = "checkout_started"
+
+
+class Summarised(Timed):
+    kind: Literal["summarised"] = "summarised"
+    text: str
+    replaces: int  # how many of the oldest messages
+    written_by: str
+    usage: Usage | None = None
+
+
+class Stopped(Timed):
+    kind: Literal["stopped"] = "stopped"
+    reason: StopReason
+    text: str
+
+
+UserEvent = UserSaid | Clicked | BriefEdited | Approved | Rejected | Retried
+Event = (
+    UserEvent
+    | Configured
+    | ModelCalled
+    | ModelReplied
+    | ModelFailed
+    | ToolReturned
+    | ApprovalRequested
+    | CheckoutStarted
+    | Summarised
+    | Stopped
+)
+EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

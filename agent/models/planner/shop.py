@@ -1,0 +1,139 @@
+"""The planner's main line: note the brief, ask what is missing, search, present."""
+
+from decimal import Decimal
+from statistics import mean, median
+
+from agent.models.planner.pointing import price_of
+from agent.models.planner.scene import Json, Scene
+from agent.models.planner.wishes import Wish
+from agent.models.protocol import Message
+from data.money import DEFAULT_CURRENCY, Money
+from data.text import mentions, word_list
+from tools.picking import ANYONE
+from tools.present_gifts import FEWEST, MOST
+
+USUAL_COUNT = 5
+
+
+def shop(scene: Scene, wish: Wish) -> Message:
+    if not scene.results("update_brief") and not scene.edited:
+        return _note_brief(scene, wish)
+    if missing := scene.facts.get("ask_about"):
+        return _ask(scene, missing[0])
+    if wish.kind == "like" and not scene.results("get_gift_details"):
+        return scene.call("get_gift_details", ids=[(wish.cards or scene.cards)[0]["id"]])
+    if not (searches := scene.results("search_gifts")):
+        return _search(scene, wish)
+    if not searches[-1]["gifts"]:
+        return _nothing_fits(scene, wish)
+    return _present(scene, wish, searches[-1])
+
+
+def _note_brief(scene: Scene, wish: Wish) -> Message:
+    facts = {
+        name: value for name, value in vars(wish.reading).items() if name not in ("language", "no_limit")
+    }
+    facts = {name: float(value) if isinstance(value, Decimal) else value for name, value in facts.items()}
+    facts["needed_by"] = wish.reading.needed_by and str(wish.reading.needed_by)
+    if scene.brief.get("relationship") and not mentions(
+        scene.said, word_list("wishes")["cues"]["new_person"]
+    ):
+        # "She hikes with her sister" is still about the same person; "my sister, 25, $40" is not.
+        introduces = not scene.facts.get("answering") and (wish.reading.age or wish.reading.budget_max)
+        facts["relationship"] = facts["relationship"] if introduces or len(scene.said.split()) < 4 else None
+    turned_down = {"reject": wish.cards, "none": scene.cards}.get(wish.kind, ())
+    return scene.call("update_brief", **facts, rejected=[card["id"] for card in turned_down])
+
+
+def _ask(scene: Scene, topic: str) -> Message:
+    child = scene.brief.get("age", 99) < 13 and topic == "interests"
+    options = scene.words("chips_child" if child else f"chips_{topic}")
+    return scene.call("ask_user", question=scene.words(f"ask_{topic}"), options=options)
+
+
+def _search(scene: Scene, wish: Wish) -> Message:
+    phrases = scene.brief.get("interests") if wish.kind != "surprise" else None
+    phrases = phrases or [scene.brief.get("profession"), _occasion(scene), ANYONE]
+    ceiling = None
+    if wish.kind == "like":
+        model = scene.results("get_gift_details")[-1]["gifts"][0]
+        phrases = model["interests"][:1] or [model["title"].replace(",", " ")]
+    if wish.kind == "cheaper" and not wish.reading.budget_max and (cards := wish.cards or scene.cards):
+        prices = [price_of(card) for card in cards]
+        ceiling = round(float(min(median(prices), mean(prices))) - 0.01, 2)
+    only_new = wish.kind in ("more", "like", "none") or None
+    return scene.call(
+        "search_gifts", query=", ".join(filter(None, phrases)), max_price=ceiling, only_new=only_new
+    )
+
+
+def _occasion(scene: Scene) -> str | None:
+    """Only the occasions that gifts are made for: anything suits a birthday."""
+    occasion = scene.brief.get("occasion")
+    return occasion if occasion in word_list("wishes")["occasions"] else None
+
+
+def _present(scene: Scene, wish: Wish, found: Json) -> Message:
+    wanted = min(scene.brief.get("count", USUAL_COUNT), MOST)
+    rows = found["gifts"][:wanted]
+    gifts = [
+        {"id": row["id"], "reason": _reason(scene, row, place), "score": _score(row, place)}
+        for place, row in enumerate(rows)
+    ]
+    few = len(rows) < (wanted if "count" in scene.brief else FEWEST)
+    lines = [
+        scene.words(
+            "few" if few else f"intro_{wish.kind}" if wish.kind in ("cheaper", "like") else "intro",
+            count=len(rows),
+        )
+    ]
+    if scene.brief.get("count", 0) > MOST:
+        lines.append(scene.words("at_most", count=MOST))
+    if absent := [
+        scene.term(phrase)
+        for phrase in found.get("not_in_catalog", [])
+        if phrase in scene.brief.get("interests", [])
+    ]:
+        lines.append(scene.words("absent", interests=", ".join(absent)))
+    if (floor := scene.brief.get("budget_min")) and any(price_of(row) < Decimal(floor) for row in rows):
+        lines.append(scene.words("below_range"))
+    if few:
+        lines.append(_what_to_relax(scene))
+    return scene.call("present_gifts", gifts=gifts, message=" ".join(lines))
+
+
+def _reason(scene: Scene, row: Json, place: int) -> str:
+    phrase = row.get("matches") or row["close_to"]
+    if phrase in scene.brief.get("interests", []):
+        templates = scene.words("because" if "matches" in row else "because_close")
+    elif phrase in (scene.brief.get("occasion"), scene.brief.get("profession")):
+        templates = scene.words("because_mentioned")
+    else:
+        templates = scene.words("because_anyone" if phrase == ANYONE else "because_similar")
+    reason: str = templates[place % len(templates)].format(it=scene.term(phrase))
+    return f"{reason} {row.get('tip', '')}".strip() if scene.language == "en" else reason  # tips are English
+
+
+def _score(row: Json, place: int) -> float:
+    fit = 0.6 if row.get("matches") == ANYONE else 0.95 if "matches" in row else 0.7
+    return round(fit - 0.03 * place, 2)
+
+
+def _nothing_fits(scene: Scene, wish: Wish) -> Message:
+    if scene.cards and wish.kind != "shop":
+        return scene.say(
+            f"{scene.words('no_cheaper' if wish.kind == 'cheaper' else 'no_more')} {_what_to_relax(scene)}"
+        )
+    return scene.call("give_up", reason=f"{scene.words('nothing')} {_what_to_relax(scene)}")
+
+
+def _what_to_relax(scene: Scene) -> str:
+    brief, ways = scene.brief, []
+    if "budget_max" in brief:
+        ways.append(
+            scene.words(
+                "relax_budget", budget=Money.of(brief["budget_max"], brief.get("currency", DEFAULT_CURRENCY))
+            )
+        )
+    ways += [scene.words(f"relax_{name}") for name in ("needed_by", "avoid") if name in brief]
+    return str(scene.words("relax", ways=", ".join([*ways, scene.words("relax_interests")])))

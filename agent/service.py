@@ -1,0 +1,59 @@
+"""The application put together. The web app, the terminal and the tests all start here."""
+
+from agent.config import ModelChoice
+from agent.conversations import Conversations
+from agent.log import Action, Log
+from agent.models.protocol import Model
+from agent.models.registry import Models
+from agent.runner import Runner
+from agent.state import State
+from agent.workspace import Workspace
+from data.catalog.embeddings import Embedder
+from data.catalog.store import Catalog
+from data.database import Database
+from data.settings import Settings
+from tools.checkout import Checkout
+from tools.checkout.local import LocalCheckout
+from tools.toolbox import Toolbox
+
+
+class GiftGenius:
+    def __init__(self, settings: Settings, model: Model | None = None) -> None:
+        """`model` stands in for whichever one the settings or a conversation choose."""
+        self.settings = settings
+        self.database = Database(settings)
+        self.catalog = Catalog(self.database, Embedder(settings.embedding_model, settings.cache))
+        self.conversations = Conversations(self.database)
+        self.checkout: Checkout = LocalCheckout(self.database)
+        self.tools = Toolbox()
+        self.models = Models(settings)
+        self.runner = Runner(self.database, self.workspace)
+        self.model = model
+
+    def start(self, log: Log, action: Action) -> State:
+        """Record what the shopper did, and let the agent work on it in the background."""
+        state = log.act(action)
+        self.runner.wake(log)
+        return state
+
+    def play(self, log: Log, action: Action) -> State:
+        """The same, waiting until it is the shopper's turn again."""
+        log.act(action)
+        self.runner.finish(log)
+        return log.state
+
+    def model_choice(self, state: State) -> ModelChoice:
+        return state.config.model_or(self.settings)
+
+    def workspace(self, log: Log) -> Workspace:
+        state = log.state
+        return Workspace(
+            log=log,
+            state=state,
+            model=self.model or self.models.get(self.model_choice(state)),
+            limits=state.config.limits_or(self.settings),
+            tools=self.tools,
+            catalog=self.catalog,
+            checkout=self.checkout,
+            conversations=self.conversations,
+        )

@@ -1,0 +1,171 @@
+"""State is a pure fold over the log: `fold(state, event)` gives the next one."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from agent import events as e
+from agent.config import Config
+from agent.models.protocol import Call, Message, Usage
+from tools.ask_user import topics_of
+from tools.effects import BriefUpdated
+from tools.shopping import Shopping
+
+Status = Literal["idle", "working", "question", "approval", "stopped"]
+NOTICE = "[GiftGenius, not the shopper]"
+BRIEF_EDITED = f"{NOTICE} The shopper edited the brief. Search again."
+WARNING = "You have repeated yourself and got the same result. Do something different, or the run stops."
+
+
+@dataclass(frozen=True)
+class Run:
+    """From a user event to the next wait or stop. Limits are judged on this, so a restart resets nothing."""
+
+    steps: int = 0
+    tokens: int = 0
+    cost_usd: Decimal = Decimal(0)
+    cost_known: bool = True
+    seconds: float = 0
+    clock: float = 0  # when the last timed work ended
+    failures: tuple[e.ModelFailed, ...] = ()  # in a row
+    outcomes: tuple[tuple[int, str], ...] = ()  # each step's calls and errors, to notice repeats
+    repeats: frozenset[int] = frozenset()  # the steps that repeated one
+    gave_up: str | None = None
+    stop: e.Stopped | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    sequence: int = 0
+    status: Status = "idle"
+    config: Config = field(default_factory=Config)
+    run: Run = field(default_factory=Run)
+    summary: str | None = None
+    messages: tuple[Message, ...] = ()  # since the summary
+    open_calls: tuple[Call, ...] = ()
+    request: e.ApprovalRequested | None = None  # its call stays open until the order is settled
+    consent: e.Approved | None = None
+    checkout_started: bool = False
+    shopping: Shopping = field(default_factory=Shopping)
+
+    @property
+    def has_work(self) -> bool:
+        return self.status == "working" or self.consent is not None
+
+    @property
+    def pending(self) -> e.ApprovalRequested | None:
+        """The request that the shopper can approve now."""
+        return None if self.consent else self.request
+
+
+def fold(state: State, event: e.Event) -> State:
+    if isinstance(event, e.UserEvent):
+        state = replace(state, status="working", run=Run())
+    state = _apply(state, event)
+    return replace(state, sequence=state.sequence + 1, run=_metered(state.run, event))
+
+
+def outcome(call: Call, text: str, error: bool) -> str:
+    """Equal for two calls that got nowhere new: the same error, or the same call with the same result."""
+    return text if error else f"{call.name} {''.join(call.arguments.split())} {text}"
+
+
+def _apply(state: State, event: e.Event) -> State:
+    shopping, run = state.shopping, state.run
+    match event:
+        case e.UserSaid(text=text):
+            shopping = shopping.after_message(text, date.fromtimestamp(event.at))
+            return replace(_heard(state, text), shopping=shopping)
+        case e.Clicked(text=text, call=call):
+            messages = (*_heard(state, text).messages, Message(role="assistant", calls=(call,)))
+            return replace(state, messages=messages, open_calls=(call,), shopping=shopping.after_click())
+        case e.BriefEdited(brief=brief):
+            shopping = shopping.after_click().after(BriefUpdated(brief=brief))
+            return replace(_heard(state, BRIEF_EDITED), shopping=shopping)
+        case e.Approved():
+            return replace(state, consent=event)
+        case e.CheckoutStarted():
+            return replace(state, checkout_started=True)
+        case e.Configured(config=config):
+            return replace(state, config=config)
+        case e.ModelCalled():
+            return replace(state, run=replace(run, steps=run.steps + 1))
+        case e.ModelReplied():
+            return _replied(state, event)
+        case e.ModelFailed(advice=advice):
+            state = replace(state, run=replace(run, failures=(*run.failures, event)))
+            return _heard(state, f"{NOTICE} {advice}") if advice else state
+        case e.ToolReturned():
+            return _returned(state, event)
+        case e.ApprovalRequested():
+            return replace(
+                state, status="approval", request=event, consent=None, shopping=shopping.after_order()
+            )
+        case e.Summarised(text=text, replaces=replaces):
+            return replace(state, summary=text, messages=state.messages[replaces:])
+        case e.Stopped():
+            return replace(state, status="stopped", run=replace(run, stop=event))
+    return state
+
+
+def _heard(state: State, text: str) -> State:
+    return replace(state, messages=(*state.messages, Message(role="user", text=text)))
+
+
+def _replied(state: State, event: e.ModelReplied) -> State:
+    message, run = event.message, replace(state.run, failures=())
+    state = replace(state, messages=(*state.messages, message), open_calls=message.calls, run=run)
+    if event.correction:
+        run = _noted(
+            run, event.correction, repeated=any(text == event.correction for _, text in run.outcomes)
+        )
+        return replace(_heard(state, f"{NOTICE} {event.correction}"), run=run)
+    if message.calls:
+        return state
+    # A question counts as asked even where the model did not use the tool for it.
+    shopping = state.shopping.after_prose_question(topics_of(message.text) if "?" in message.text else ())
+    return replace(state, status="question" if shopping.open_topic else "idle", shopping=shopping)
+
+
+def _returned(state: State, event: e.ToolReturned) -> State:
+    result = event.result
+    call = next(call for call in state.open_calls if call.id == event.call_id)
+    text = result.text + (f"\n{NOTICE} {WARNING}" if event.repeated else "")
+    # Servers want a result straight after its call, also when the shopper has spoken in between.
+    at = 1 + max(place for place, message in enumerate(state.messages) if message.role != "user")
+    messages = (*state.messages[:at], Message(role="tool", text=text, call_id=call.id), *state.messages[at:])
+    state = replace(
+        state,
+        messages=messages,
+        open_calls=tuple(other for other in state.open_calls if other is not call),
+        shopping=state.shopping.after(result.effect),
+        run=_noted(state.run, outcome(call, result.text, result.error), event.repeated),
+    )
+    if state.request and state.request.call_id == call.id:
+        state = replace(state, request=None, consent=None, checkout_started=False)
+    if result.ends == "gave_up":
+        return replace(state, run=replace(state.run, gave_up=result.says))
+    return (
+        replace(state, status="question" if result.ends == "question" else "idle") if result.ends else state
+    )
+
+
+def _noted(run: Run, text: str, repeated: bool) -> Run:
+    repeats = run.repeats | {run.steps} if repeated else run.repeats
+    return replace(run, outcomes=(*run.outcomes, (run.steps, text)), repeats=repeats)
+
+
+def _metered(run: Run, event: e.Event) -> Run:
+    if event.seconds:  # calls that ran in parallel overlap, and count once
+        worked = max(0, min(event.seconds, event.at - run.clock))
+        run = replace(run, seconds=run.seconds + worked, clock=max(event.at, run.clock))
+    usage: Usage | None = getattr(event, "usage", None)
+    if not usage:
+        return run
+    return replace(
+        run,
+        tokens=run.tokens + usage.tokens,
+        cost_usd=run.cost_usd + (usage.cost_usd or 0),
+        cost_known=run.cost_known and usage.cost_usd is not None,
+    )

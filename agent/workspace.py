@@ -1,0 +1,67 @@
+"""Everything that the loop works with, for one conversation."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from agent.config import Limits
+from agent.conversations import Conversations
+from agent.events import Event, ModelCalled
+from agent.log import Log
+from agent.models.protocol import Model, Request
+from agent.prompts import INSTRUCTIONS, build_request
+from agent.state import State
+from data.catalog.store import Catalog
+from tools.checkout import Checkout
+from tools.contract import Context
+from tools.grounding import correction, safe_so_far
+from tools.toolbox import Toolbox
+
+
+@dataclass
+class Workspace:
+    log: Log
+    state: State  # as of the loop's last commit; the log is ahead if someone else has acted
+    model: Model
+    limits: Limits
+    tools: Toolbox
+    catalog: Catalog
+    checkout: Checkout
+    conversations: Conversations
+    streamed: str = ""  # deltas are not logged: the whole reply is
+
+    @property
+    def context(self) -> Context:
+        return Context(self.log.id, self.state.shopping, self.catalog, self.checkout, date.today())
+
+    @property
+    def seconds_left(self) -> float:
+        return self.limits.seconds - self.state.run.seconds
+
+    def commit(self, events: Sequence[Event]) -> None:
+        self.streamed = ""
+        self.state = self.log.append(events, after=self.state)
+
+    def begin_step(self) -> Request:
+        """Log the call before making it, so that one cut short by a crash still counts."""
+        instructions = self.state.config.instructions or INSTRUCTIONS
+        tools = self.tools.schemas(self.state.shopping)
+        store = self.conversations.store_text
+        self.commit(
+            [
+                ModelCalled(
+                    model=self.model.label, instructions=store(instructions), tools=store(json.dumps(tools))
+                )
+            ]
+        )
+        return build_request(self.state, instructions, tools)
+
+    def on_text(self, delta: str) -> None:
+        self.streamed += delta
+
+    def visible_text(self) -> str:
+        return safe_so_far(self.streamed, self.state.shopping)
+
+    def check_text(self, text: str) -> str | None:
+        return correction(text, self.state.shopping)
