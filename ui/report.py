@@ -1,0 +1,57 @@
+"""A conversation as one JSON object: what script mode prints."""
+
+from typing import Any
+
+from agent.log import Log
+from agent.state import State
+from agent.timeline import last_turns
+from data.money import Money
+
+BRIEF_KEYS = ("relationship", "age", "occasion", "budget_min", "budget_max", "currency")
+
+
+def report(
+    name: str | None, log: Log | None, model: str | None = None, error: str | None = None
+) -> dict[str, Any]:
+    state = log.state if log else State()
+    shopping, run = state.shopping, state.run
+    turns = last_turns(log.events, 1) if log else []
+    asked = shopping.questions[-1] if state.status == "question" and shopping.questions else None
+    return {
+        "conversation": name,
+        "status": "idle" if state.status == "working" else state.status,
+        "stop_reason": run.stop.reason if run.stop else None,
+        "error": error,
+        "text": turns[-1].text if turns and not error else "",
+        "options": list(asked.options) if asked else [],
+        "brief": dict.fromkeys(BRIEF_KEYS) | {"interests": [], "avoid": []} | shopping.brief.describe(),
+        "assumed": [name for name, origin in shopping.brief.origins.items() if origin == "assumed"],
+        "gifts": [
+            {"id": card.product.id, "title": card.product.title, **amount("price", card.product.price)}
+            | {"reason": card.reason, "score": card.score, "description": card.product.description}
+            for card in shopping.cards
+        ],
+        "approval": state.pending
+        and {
+            "id": state.pending.id,
+            **amount("total", state.pending.order.total),
+            "items": [
+                {"id": line.product.id, "quantity": line.quantity} for line in state.pending.order.lines
+            ],
+            "gift_note": state.pending.order.gift_note,
+            "warnings": list(state.pending.order.warnings),
+        },
+        "drafts": [
+            {"id": draft.id, **amount("total", draft.order.total), "url": next(iter(draft.links), None)}
+            for draft in shopping.drafts
+        ],
+        "summary": state.summary,
+        "steps": run.steps,
+        "tokens": run.tokens,
+        "cost_usd": str(run.cost_usd) if run.cost_known else None,
+        "model": model,
+    }
+
+
+def amount(name: str, money: Money) -> dict[str, str]:
+    return {name: str(money.amount), "currency": money.currency}
