@@ -45,8 +45,9 @@ class Money(Frozen):
         return format_currency(self.amount, self.currency, locale="en_US")
 
 
-def has_rate(currency: str) -> bool:
-    return currency in _rates().currencies
+def currencies() -> list[str]:
+    """Those with a reference rate."""
+    return sorted(_rates().currencies)
 
 
 def rate_date() -> date:

@@ -41,6 +41,17 @@ class Brief(Frozen):
     def is_assumed(self, field: str, entry: str | None = None) -> bool:
         return self.origins.get(f"{field}:{entry}" if entry else field) == "assumed"
 
+    def edited(self, **values: Any) -> "Brief":
+        """With the shopper's own edits. An assumption that they left in is one no longer."""
+        changed = [name for name, value in values.items() if value != getattr(self, name)]
+        confirmed = [
+            name
+            for name, origin in self.origins.items()
+            if origin == "assumed" and name.partition(":")[0] in values
+        ]
+        origins = self.origins | dict.fromkeys(changed + confirmed, "edited")
+        return Brief.model_validate(dict(self) | values | {"origins": origins})
+
     def unknown(self) -> list[Topic]:
         """What would change the answer and has not been given, in the order to ask it."""
         known: dict[Topic, object] = {

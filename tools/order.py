@@ -19,6 +19,11 @@ class Line(Frozen):
     def subtotal(self) -> Money:
         return self.product.price.times(self.quantity)
 
+    def in_words(self) -> str:
+        return f"{self.quantity} × {self.product.title}" + (
+            f" for {self.recipient}" if self.recipient else ""
+        )
+
 
 class Order(Frozen):
     lines: tuple[Line, ...]
@@ -31,7 +36,7 @@ class Order(Frozen):
         return Money(minor=sum(line.subtotal.minor for line in self.lines), currency=currency)
 
     def in_words(self) -> str:
-        return ", ".join(f"{line.quantity} × {line.product.title}" for line in self.lines)
+        return ", ".join(line.in_words() for line in self.lines)
 
 
 class Draft(Frozen):

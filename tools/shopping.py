@@ -37,6 +37,7 @@ class Shopping:
     brief: Brief = field(default_factory=Brief)  # the current recipient's
     questions: tuple[Asked, ...] = ()  # about the current recipient
     open_topic: Topic | None = None  # what the next message answers
+    options: tuple[str, ...] = ()  # the chips under the open question
     seen: dict[str, Money] = field(default_factory=dict)  # every product that a tool returned
     found: Found | None = None  # the latest search, until the shopper speaks again
     cards: tuple[Card, ...] = ()
@@ -65,7 +66,7 @@ class Shopping:
         return replace(self.after_click(), said=(*self.said, said))
 
     def after_click(self) -> "Shopping":
-        return replace(self, open_topic=None, found=None, decided=False)
+        return replace(self, open_topic=None, options=(), found=None, decided=False)
 
     def after_order(self) -> "Shopping":
         """ "I like the kettle" and "make it 2" chose a gift. They said nothing about the recipient."""
@@ -82,8 +83,13 @@ class Shopping:
         match effect:
             case BriefUpdated(brief=brief):
                 return self._with_brief(brief)
-            case Asked(topics=topics):
-                return replace(self, questions=(*self.questions, effect), open_topic=next(iter(topics), None))
+            case Asked(topics=topics, options=options):
+                return replace(
+                    self,
+                    questions=(*self.questions, effect),
+                    open_topic=next(iter(topics), None),
+                    options=options,
+                )
             case Found(prices=prices, fitting=fitting):
                 found = self.found if fitting is None else effect
                 return replace(self, seen=self.seen | prices, found=found)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from data.money import DEFAULT_CURRENCY, Money, has_rate
+from data.money import DEFAULT_CURRENCY, Money, currencies
 from data.text import stems
 from tools.brief import Brief, Origin
 from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool, as_json
@@ -104,7 +104,7 @@ class _Update:
             return
         earlier = self.values["budget_max"] or self.values["budget_min"]
         currency = heard.currency or said.get(high or low or Decimal()) or (earlier and earlier.currency)
-        if not has_rate(currency := currency or DEFAULT_CURRENCY):
+        if (currency := currency or DEFAULT_CURRENCY) not in currencies():
             return self.refused.append(
                 f"There is no exchange rate for {currency}. Ask for the budget in USD."
             )

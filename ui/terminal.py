@@ -56,8 +56,8 @@ def follow(app: GiftGenius, log: Log, console: Console) -> None:
         console.print(Group(*steps(turn), *outcome(turn, log.state)))
     if log.state.pending:
         console.print("Type /approve or /reject. Anything else withdraws the request.", style="bold")
-    if log.state.status == "question" and (questions := log.state.shopping.questions):
-        console.print(text(" · ".join((*questions[-1].options, "Skip")), "dim"))
+    if log.state.status == "question":
+        console.print(text(" · ".join((*log.state.shopping.options, "Skip")), "dim"))
     if log.state.run.stop and log.state.run.stop.reason == "model_error":
         console.print("Type /retry, or /builtin to continue with the built-in planner.", style="bold")
 

@@ -1,0 +1,10 @@
+"""Streamlit's entry point: navigation, and nothing else."""
+
+import streamlit as st
+
+from ui.web import chat
+from ui.web.visit import problems_as_messages
+
+st.set_page_config(page_title="GiftGenius", page_icon="🎁")
+with problems_as_messages():
+    st.navigation([st.Page(chat.page, title="Chat", default=True)], position="top").run()

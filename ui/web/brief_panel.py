@@ -1,0 +1,113 @@
+"""The brief, to read and to edit."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from agent import actions
+from agent.state import State
+from data.errors import Problem
+from data.money import DEFAULT_CURRENCY, Money, currencies
+from data.text import stems
+from tools.brief import Brief
+from ui.web import visit
+from ui.web.escaping import escape
+from ui.wording import rate_notice
+
+LABELS = {
+    "relationship": "For",
+    "age": "Age",
+    "gender": "Gender",
+    "profession": "Work",
+    "occasion": "Occasion",
+    "closeness": "Closeness",
+    "country": "Deliver to",
+    "needed_by": "Needed by",
+}
+
+
+def brief_panel(state: State) -> None:
+    brief = state.shopping.brief
+    st.subheader("Brief", anchor=False)
+    describe(brief)
+    with st.expander("Edit the brief", type="compact"):
+        brief_form(
+            brief,
+            key=f"brief-{hash(brief.model_dump_json())}",
+            on_save=lambda new: visit.do(actions.edit_brief(new)),
+        )
+
+
+def describe(brief: Brief) -> None:
+    def shown(field: str, value: object, entry: str | None = None) -> str:
+        return escape(value) + " :orange-badge[assumed]" * brief.is_assumed(field, entry)
+
+    rows = {
+        label: shown(name, value)
+        for name, label in LABELS.items()
+        if (value := getattr(brief, name)) is not None
+    }
+    rows["Budget"] = escape(brief.budget_in_words() or "")
+    rows["Likes"] = ", ".join(shown("interests", entry, entry) for entry in brief.interests)
+    rows["Avoid"] = ", ".join(shown("avoid", entry, entry) for entry in brief.avoid)
+    st.markdown(
+        "  \n".join(f":gray[{label}] {value}" for label, value in rows.items() if value) or "Nothing yet."
+    )
+    if brief.currency not in (None, DEFAULT_CURRENCY):
+        st.caption(escape(rate_notice()))
+
+
+def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
+    with st.form(key, border=False):
+        st.text_input("For", brief.relationship or "", max_chars=80, key=f"{key}-relationship")
+        st.number_input("Age", 0, 120, brief.age, key=f"{key}-age")
+        st.text_input("Occasion", brief.occasion or "", max_chars=80, key=f"{key}-occasion")
+        for name, label in (("budget_min", "Spend at least"), ("budget_max", "Spend at most")):
+            budget = getattr(brief, name)
+            st.number_input(label, 0.0, 1e9, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
+        st.selectbox(
+            "Currency",
+            currencies(),
+            currencies().index(brief.currency or DEFAULT_CURRENCY),
+            key=f"{key}-currency",
+        )
+        for name, label in (("interests", "Likes"), ("avoid", "Avoid")):
+            st.text_area(
+                f"{label}, separated by commas",
+                ", ".join(getattr(brief, name)),
+                max_chars=1000,
+                key=f"{key}-{name}",
+            )
+        st.date_input("Needed by", brief.needed_by, key=f"{key}-needed_by")
+        st.form_submit_button("Save", on_click=_save, args=[brief, key, on_save])
+
+
+@visit.handler
+def _save(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
+    def typed(name: str) -> Any:
+        return st.session_state[f"{key}-{name}"]
+
+    def phrases(name: str) -> tuple[str, ...]:
+        parts = [part.lower() for part in re.split("[,;\n]", typed(name)) if stems(part)]
+        return tuple(dict.fromkeys(map(actions.clean, parts)))
+
+    low, high = (
+        Money.of(str(typed(name)), typed("currency")) if typed(name) else None
+        for name in ("budget_min", "budget_max")
+    )
+    if low and high and low.exceeds(high):
+        raise Problem("The least to spend is more than the most to spend.")
+    on_save(
+        brief.edited(
+            relationship=" ".join(phrases("relationship")) or None,
+            occasion=" ".join(phrases("occasion")) or None,
+            age=typed("age"),
+            budget_min=low,
+            budget_max=high,
+            interests=phrases("interests"),
+            avoid=phrases("avoid"),
+            needed_by=typed("needed_by"),
+        )
+    )

@@ -1,0 +1,134 @@
+"""The shopper's page."""
+
+import streamlit as st
+
+from agent import actions
+from agent.log import Log
+from agent.state import State
+from agent.timeline import Turn, last_turns
+from ui.web import sidebar, visit
+from ui.web.approval_card import approval_card, draft_card
+from ui.web.escaping import escape
+from ui.web.gift_cards import gift_cards
+from ui.web.steps import steps
+
+EXAMPLES = (
+    "I need a gift for my dad",
+    "5 birthday ideas for a developer colleague, $50",
+    "My niece is 7 and loves dinosaurs and drawing, up to $30",
+    "Un cadeau pour ma mère qui adore jardiner, 40 €",
+)
+TURNS_AT_A_TIME = 8
+
+
+def page() -> None:
+    log = visit.current()
+    with st.sidebar:
+        sidebar.draw(log)
+    conversation(log)
+
+
+def conversation(log: Log | None) -> None:
+    state = visit.state_of(log)
+    if log and (turns := last_turns(log.events, st.session_state.get("turns", TURNS_AT_A_TIME) + 1)):
+        _history(log, turns, state)
+    else:
+        _welcome(log, state)
+    with st.bottom:
+        visit.show_problem()
+        if state.status == "working":
+            st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
+        hint = "Reply, or tell me what to change" if log else "Who is the gift for?"
+        st.chat_input(hint, key="message", on_submit=lambda: visit.say(st.session_state["message"]))
+
+
+def _welcome(log: Log | None, state: State) -> None:
+    if not log and "c" in st.query_params:
+        st.warning("That conversation was not found: it may have been deleted. Start a new one below.")
+    st.title("🎁 GiftGenius", anchor=False)
+    st.write("Tell me who it's for. I'll show every step, and draft nothing until you approve.")
+    st.caption(f"Answering: {escape(visit.app().model_choice(state).label)}")
+    for example in EXAMPLES:
+        st.button(
+            escape(example), icon=":material/chat_bubble:", on_click=visit.say, args=[example], wrap=True
+        )
+
+
+def _history(log: Log, turns: list[Turn], state: State) -> None:
+    wanted = st.session_state.get("turns", TURNS_AT_A_TIME)
+    if len(turns) > wanted:
+        more = {"turns": wanted + TURNS_AT_A_TIME}
+        st.button("Show earlier messages", type="tertiary", on_click=st.session_state.update, args=[more])
+    with_cards = next((turn for turn in reversed(turns) if turn.cards), None)
+    for turn in turns[-wanted:]:
+        with st.chat_message("user", avatar=":material/person:"):
+            st.text(turn.said)
+        with st.chat_message("assistant", avatar="🎁"):
+            if turn is turns[-1] and state.has_work:
+                _live(log)
+                continue
+            _answer(
+                turn,
+                state,
+                latest=turn is turns[-1],
+                choosable=turn is with_cards and turn.cards == state.shopping.cards,
+            )
+            if turn is turns[-1]:
+                _your_move(state)
+                _watch(log, state.sequence)
+
+
+def _answer(turn: Turn, state: State, latest: bool, choosable: bool) -> None:
+    steps(turn, expanded=latest)
+    on_the_card = len(state.pending.order.warnings) + 1 if latest and state.pending else 0
+    for text in turn.texts[: len(turn.texts) - on_the_card]:
+        st.text(text)
+    if turn.cards:
+        gift_cards(turn.cards, state.shopping.brief.currency, key=turn.sequence, choosable=choosable)
+    for draft in turn.drafts:
+        draft_card(draft)
+    if turn.stop:
+        tell = st.error if turn.stop.reason == "model_error" else st.info
+        tell(escape(turn.stop.text), icon=":material/front_hand:")
+
+
+def _your_move(state: State) -> None:
+    if state.pending:
+        approval_card(state.pending, state.shopping.brief.currency)
+    with st.container(horizontal=True):
+        if state.status == "question":
+            skip = "Passer" if state.shopping.language == "fr" else "Skip"
+            for place, option in enumerate(state.shopping.options):
+                st.button(
+                    escape(option), key=f"chip-{state.sequence}-{place}", on_click=visit.say, args=[option]
+                )
+            st.button(skip, type="tertiary", on_click=visit.say, args=[skip])
+        if state.run.stop and state.run.stop.reason != "gave_up":
+            st.button("Retry", icon=":material/refresh:", on_click=visit.do, args=[actions.retry])
+            if state.run.stop.reason == "model_error":
+                st.button(
+                    "Continue with the built-in planner",
+                    on_click=visit.do,
+                    args=[actions.continue_with_builtin],
+                )
+
+
+@st.fragment(run_every=0.15)
+def _live(log: Log) -> None:
+    """Redraws the run in progress. Waking the runner here is what resumes it after a restart."""
+    with visit.problems_as_messages():
+        if not log.refresh().has_work:
+            st.rerun()
+        runner = visit.app().runner
+        runner.wake(log)
+        turn = last_turns(log.events, 1)[0]
+        steps(turn, expanded=True, working=True)
+        st.text("\n\n".join([*turn.texts, runner.streaming_text(log)]).strip())
+
+
+@st.fragment(run_every=1.5)
+def _watch(log: Log, drawn: int) -> None:
+    """Keeps this tab in step with any other."""
+    with visit.problems_as_messages():
+        if log.refresh().sequence != drawn:
+            st.rerun()

@@ -1,0 +1,53 @@
+"""Changes the model, also in mid-conversation."""
+
+import streamlit as st
+from pydantic import ValidationError
+
+from agent.config import BUILTIN, OLLAMA, OPENAI, OPENAI_DEFAULT, ModelChoice
+from data.errors import Problem
+from ui.web import visit
+from ui.web.escaping import escape
+
+BUILT_IN, OTHER = "Built-in planner", "Another address"
+ADDRESSES = {"OpenAI": OPENAI, "Ollama": OLLAMA}
+
+
+def model_picker(current: ModelChoice) -> None:
+    kinds = [BUILT_IN, *ADDRESSES, OTHER]
+    now = next((kind for kind, address in ADDRESSES.items() if address == current.address), OTHER)
+    now = BUILT_IN if current.name == BUILTIN else now
+    with st.expander(escape(current.label), icon=":material/smart_toy:"):
+        kind = st.radio("Model", kinds, kinds.index(now))
+        # The form forgets the key once it is sent, so it cannot be resubmitted to another address.
+        with st.form(f"model-{kind}", clear_on_submit=True, border=False):
+            if kind != BUILT_IN:
+                name = current.name if kind == now else OPENAI_DEFAULT if kind == "OpenAI" else ""
+                st.text_input("Model name", name, key=f"model-name-{kind}")
+                if kind != "OpenAI":
+                    address = current.address if kind == now else ADDRESSES.get(kind, "")
+                    st.text_input("Address", address, key=f"model-address-{kind}", placeholder="https://…/v1")
+                st.text_input("API key", type="password", key=f"model-key-{kind}", autocomplete="off")
+                st.caption("A key stays in memory, and goes only to this address.")
+            st.form_submit_button("Use this model", on_click=_use, args=[kind])
+
+
+@visit.handler
+def _use(kind: str) -> None:
+    name, address, key = (st.session_state.get(f"model-{part}-{kind}") for part in ("name", "address", "key"))
+    try:
+        choice = (
+            ModelChoice()
+            if name is None
+            else ModelChoice(name=name.strip(), address=OPENAI if address is None else address)
+        )
+    except ValidationError as error:
+        first = error.errors()[0]
+        why = (
+            "it is empty or too long"
+            if first["loc"] == ("name",)
+            else first["msg"].removeprefix("Value error, ")
+        )
+        raise Problem(f"The model's {first['loc'][0]} is not valid: {why}.") from None
+    if key:
+        visit.app().models.give_key(choice.address, key)
+    visit.configure(model=choice)

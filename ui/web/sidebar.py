@@ -1,0 +1,79 @@
+"""The sidebar: the model, the brief, the summary and past conversations."""
+
+import streamlit as st
+
+from agent.log import Log
+from data.tables import ConversationRow
+from ui.web import visit
+from ui.web.brief_panel import brief_panel
+from ui.web.escaping import escape
+from ui.web.model_picker import model_picker
+
+
+def draw(log: Log | None) -> None:
+    state = visit.state_of(log)
+    st.button("New conversation", icon=":material/add:", width="stretch", on_click=visit.go_to, args=[None])
+    model_picker(visit.app().model_choice(state))
+    index = visit.app().catalog.index()
+    if not index.settled.is_set():
+        _indexing()
+    elif index.notice:
+        st.caption(escape(index.notice))
+    if log:
+        brief_panel(state)
+        st.subheader("Summary", anchor=False)
+        st.caption(escape(state.summary or "After 20 messages, the older ones are summarised here."))
+    if rows := visit.app().conversations.newest(limit=st.session_state.get("listed", 15) + 1):
+        _past(rows, log)
+
+
+@st.fragment(run_every=1)
+def _indexing() -> None:
+    index = visit.app().catalog.index()
+    if not index.settled.is_set():
+        doing = "Indexing the catalog" if index.progress else "Fetching the search model"
+        st.progress(index.progress, f"{doing}. Searching by keywords until then.")
+    elif index.notice:
+        st.caption(escape(index.notice))
+
+
+def _past(rows: list[ConversationRow], log: Log | None) -> None:
+    st.subheader("Conversations", anchor=False)
+    listed = st.session_state.get("listed", 15)
+    with st.container(gap="xsmall"):
+        for row in rows[:listed]:
+            with st.container(
+                horizontal=True, wrap=False, vertical_alignment="center", horizontal_alignment="distribute"
+            ):
+                title = f"**{escape(row.title)}**" if log and log.id == row.id else escape(row.title)
+                st.button(
+                    title,
+                    key=f"open-{row.id}",
+                    type="tertiary",
+                    wrap=False,
+                    on_click=visit.go_to,
+                    args=[row.id],
+                )
+                with st.popover(
+                    "", icon=":material/edit:", type="tertiary", help="Rename or delete", key=f"menu-{row.id}"
+                ):
+                    st.text_input("Name", row.title, key=f"name-{row.id}", on_change=_rename, args=[row.id])
+                    st.button(
+                        "Delete, with its drafts", key=f"delete-{row.id}", on_click=_delete, args=[row.id]
+                    )
+    if len(rows) > listed:
+        st.button(
+            "Show older", type="tertiary", on_click=st.session_state.update, args=[{"listed": listed + 15}]
+        )
+
+
+@visit.handler
+def _rename(conversation_id: str) -> None:
+    visit.app().conversations.rename(conversation_id, st.session_state[f"name-{conversation_id}"])
+
+
+@visit.handler
+def _delete(conversation_id: str) -> None:
+    visit.app().conversations.delete(conversation_id)
+    if st.query_params.get("c") == conversation_id:
+        visit.go_to(None)

@@ -1,0 +1,41 @@
+"""A run's timeline: plain words first, and the JSON one click away."""
+
+import json
+import textwrap
+
+import streamlit as st
+
+from agent.timeline import Entry, Turn
+from ui.web.escaping import escape
+from ui.wording import meter
+
+
+def steps(turn: Turn, expanded: bool, working: bool = False) -> None:
+    if not (turn.entries or working):
+        return
+    count = len(turn.entries)
+    title = ":shimmer[Working]" if working else f"{count} step{'s' * (count != 1)}"
+    with st.expander(title + (f" · {escape(turn.model)}" if turn.model else ""), expanded, type="compact"):
+        for entry in turn.entries:
+            _step(entry)
+
+
+def _step(entry: Entry) -> None:
+    icon = "error" if entry.failed else "pending" if entry.call and not entry.result else "check_circle"
+    note = escape(textwrap.shorten(entry.note, 170, placeholder="…"))
+    label = f"**{entry.title}** :gray[:small[{escape(meter(entry))}]]  \n{note}"
+    with st.expander(label, type="step", icon=f":material/{icon}:"):
+        if not entry.call:
+            st.text(entry.note or "The model replied in words, with no tool call.")
+            return
+        call = {"tool": entry.call.name, "arguments": entry.arguments}
+        st.code(json.dumps(call, indent=2, ensure_ascii=False), "json", wrap_lines=True)
+        if entry.result:
+            st.code(readable(entry.result.text), "json", wrap_lines=True)
+
+
+def readable(text: str) -> str:
+    try:
+        return json.dumps(json.loads(text), indent=2, ensure_ascii=False)
+    except ValueError:
+        return text

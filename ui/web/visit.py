@@ -1,0 +1,89 @@
+"""What belongs to one browser tab: its conversation, and the outcome of its last click."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import ParamSpec
+
+import streamlit as st
+
+from agent import actions
+from agent.config import Config
+from agent.log import Action, Log
+from agent.service import GiftGenius
+from agent.state import State
+from data.errors import Problem
+from data.settings import load_settings
+from ui.web.escaping import escape
+
+P = ParamSpec("P")
+
+
+@st.cache_resource(show_spinner="Opening the catalog…")
+def app() -> GiftGenius:
+    return GiftGenius(load_settings())
+
+
+def current() -> Log | None:
+    name = st.query_params.get("c")
+    return app().conversations.open(name) if name else None
+
+
+def state_of(log: Log | None) -> State:
+    """Before the first message there is no log, and the tab keeps its own choice of model."""
+    return log.state if log else State(config=st.session_state.get("config", Config()))
+
+
+def go_to(conversation_id: str | None) -> None:
+    st.query_params.from_dict({"c": conversation_id} if conversation_id else {})
+
+
+@contextmanager
+def problems_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        st.error(escape(problem), icon=":material/error:")
+
+
+def handler(callback: Callable[P, object]) -> Callable[P, None]:
+    """For a widget's callback: a Problem is kept for `show_problem`, beside the message box."""
+
+    @wraps(callback)
+    def handle(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            callback(*args, **kwargs)
+        except Problem as problem:
+            st.session_state["problem"] = str(problem)
+
+    return handle
+
+
+def show_problem() -> None:
+    if problem := st.session_state.pop("problem", None):
+        st.error(escape(problem), icon=":material/error:")
+
+
+@handler
+def do(action: Action) -> None:
+    if not (log := current()):
+        raise Problem("This conversation has been deleted.")
+    app().start(log, action)
+
+
+@handler
+def say(text: str) -> None:
+    action = actions.say(text)
+    if not (log := current()):
+        log = app().conversations.create(actions.clean(text))
+        if config := st.session_state.get("config"):
+            log.act(actions.configure(**dict(config)))
+        go_to(log.id)
+    app().start(log, action)
+
+
+@handler
+def configure(**changes: object) -> None:
+    st.session_state["config"] = st.session_state.get("config", Config()).model_copy(update=changes)
+    if current():
+        do(actions.configure(**changes))
