@@ -48,8 +48,9 @@ def rules_out(term: str, product: Product) -> bool:
         return "gear" in traits(product)
     if _traits_named(subject) & traits(product):
         return True
-    if words & stems("gear equipment kit"):  # "has all the ski gear" leaves the ski lesson
-        return subject <= about and ("gear" in traits(product) or not product.interests)
+    for trait, names in word_list("taboos")["forms"].items():
+        if (form := words & stems(names)) and (trait != "food" or "alcohol" in traits(product)):
+            return subject - form <= about and (trait in traits(product) or not product.interests)
     return any(name <= about for name in (subject, *_other_names(subject)))
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from data.catalog.index import DIRECT, Index
+from data.catalog.index import DIRECT, OTHER_TAG, SIMILAR, Index
 from data.catalog.product import Product
 from data.money import Money
 from data.text import stems
@@ -14,6 +14,8 @@ from tools.brief import Brief
 
 ANYONE = "anyone"  # the catalog's tag for gifts that need no known taste
 POOL = 24  # candidates weighed for each phrase
+ENOUGH = 3
+ELDERLY = 75
 USUAL_SPEND = Money.of(60)
 
 
@@ -28,8 +30,16 @@ class Pick:
 def pick(
     index: Index, phrases: list[str], brief: Brief, allowed: Callable[[Product], bool], count: int
 ) -> list[Pick]:
-    """Take the best candidate, again and again, marking down whatever resembles those already taken."""
+    """The top of a budget is a limit. Its floor is a wish, kept whenever enough gifts reach it."""
     pool = [found for phrase in phrases for found in islice(_candidates(index, phrase, brief, allowed), POOL)]
+    picks = _varied(pool, count)
+    floor = brief.budget_min
+    in_range = _varied([found for found in pool if not (floor and floor.exceeds(found.product.price))], count)
+    return in_range if len(in_range) >= min(count, brief.count or ENOUGH) else picks
+
+
+def _varied(pool: list[Pick], count: int) -> list[Pick]:
+    """Take the best candidate, again and again, marking down whatever resembles those already taken."""
     picks: list[Pick] = []
     while pool and len(picks) < count:
         best = max(pool, key=lambda candidate: candidate.merit - _sameness(candidate, picks))
@@ -48,6 +58,9 @@ def _candidates(
         if allowed(product):
             merit = evidence[row] + 0.3 * cosine[row] + 0.45 * _use_of_budget(product.price, brief)
             merit += 0.12 * len({*brief.interests, brief.occasion}.intersection(product.interests) - {phrase})
+            # A guitar strap is tagged "music" too, but is no use to someone who only listens.
+            merit -= 0.25 * (evidence[row] in (OTHER_TAG, SIMILAR) and phrase != ANYONE)
+            merit -= 0.4 * ((brief.age or 0) >= ELDERLY and "active" in product.traits)
             merit -= 0.3 * brief.is_assumed("interests", phrase)
             yield Pick(product, phrase, bool(evidence[row] >= DIRECT), float(merit))
 

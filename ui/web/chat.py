@@ -32,6 +32,7 @@ def conversation(log: Log | None) -> None:
     state = visit.state_of(log)
     if log and (turns := last_turns(log.events, st.session_state.get("turns", TURNS_AT_A_TIME) + 1)):
         _history(log, turns, state)
+        _scroll_to(turns[-1], state)
     else:
         _welcome(log, state)
     with st.bottom:
@@ -61,7 +62,7 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
         st.button("Show earlier messages", type="tertiary", on_click=st.session_state.update, args=[more])
     with_cards = next((turn for turn in reversed(turns) if turn.cards), None)
     for turn in turns[-wanted:]:
-        with st.chat_message("user", avatar=":material/person:"):
+        with st.container(key=f"turn-{turn.sequence}"), st.chat_message("user", avatar=":material/person:"):
             st.text(turn.said)
         with st.chat_message("assistant", avatar="🎁"):
             if turn is turns[-1] and state.has_work:
@@ -76,6 +77,14 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
             if turn is turns[-1]:
                 _your_move(state)
                 _watch(log, state.sequence)
+
+
+def _scroll_to(turn: Turn, state: State) -> None:
+    """To the start of the latest turn. Streamlit can only follow the end, which would hide the best card."""
+    find = f"document.querySelector('.st-key-turn-{turn.sequence}')"
+    scroll = f"setTimeout(() => {find}?.scrollIntoView({{behavior: 'smooth'}}), 300)"
+    style = "<style>[class*=st-key-turn-] {scroll-margin-top: 4rem}</style>"
+    st.html(f"{style}<script>{scroll} // {state.status}</script>", unsafe_allow_javascript=True)
 
 
 def _answer(turn: Turn, state: State, latest: bool, choosable: bool) -> None:

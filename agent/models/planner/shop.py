@@ -89,11 +89,7 @@ def _present(scene: Scene, wish: Wish, found: Json) -> Message:
     ]
     if scene.brief.get("count", 0) > MOST:
         lines.append(scene.words("at_most", count=MOST))
-    if absent := [
-        scene.term(phrase)
-        for phrase in found.get("not_in_catalog", [])
-        if phrase in scene.brief.get("interests", [])
-    ]:
+    if absent := _absent(scene, found):
         lines.append(scene.words("absent", interests=", ".join(absent)))
     if (floor := scene.brief.get("budget_min")) and any(price_of(row) < Decimal(floor) for row in rows):
         lines.append(scene.words("below_range"))
@@ -124,7 +120,16 @@ def _nothing_fits(scene: Scene, wish: Wish) -> Message:
         return scene.say(
             f"{scene.words('no_cheaper' if wish.kind == 'cheaper' else 'no_more')} {_what_to_relax(scene)}"
         )
+    absent = _absent(scene, scene.results("search_gifts")[-1])
+    if absent and len(absent) == len(scene.brief["interests"]):
+        why = scene.words("absent", interests=", ".join(absent))
+        return scene.call("give_up", reason=f"{why} {scene.words('relax', ways=scene.words('relax_interests'))}")
     return scene.call("give_up", reason=f"{scene.words('nothing')} {_what_to_relax(scene)}")
+
+
+def _absent(scene: Scene, found: Json) -> list[str]:
+    interests = scene.brief.get("interests", [])
+    return [scene.term(phrase) for phrase in found.get("not_in_catalog", []) if phrase in interests]
 
 
 def _what_to_relax(scene: Scene) -> str:
