@@ -22,18 +22,23 @@ LOOKS_LIKE_A_KEY = re.compile(r"\b(sk|rk|gsk)[-_][\w-]{20,}")
 
 
 def clean(text: str) -> str:
-    """A message fit to store, or Problem."""
-    if len(text) > MAX_MESSAGE:
-        raise Problem(f"That message has {len(text):,} characters, and the limit is {MAX_MESSAGE:,}.")
-    if "\0" in text:
-        raise Problem("That message holds a NUL character, so it is not plain text. Type it again.")
-    if LOOKS_LIKE_A_KEY.search(text):
-        raise Problem("That looks like an API key, so it was not saved. Keys go in the model picker.")
-    text = "".join(c for c in text if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cs")).strip()
+    """A message fit to store and answer, or Problem."""
+    text = _storable(text)
     if all(unicodedata.category(c) in ("Cf", "Zs", "Cc") for c in text):
         raise Problem("That message is empty. Say who the gift is for.")
     if not any(c.isalnum() for c in text):
         raise Problem("That message has no words in it. Say in words what you are looking for.")
+    return text
+
+
+def _storable(text: str) -> str:
+    if len(text) > MAX_MESSAGE:
+        raise Problem(f"That message has {len(text):,} characters, and the limit is {MAX_MESSAGE:,}.")
+    if "\0" in text:
+        raise Problem("That message holds a NUL character, so it is not plain text. Type it again.")
+    text = "".join(c for c in text if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cs")).strip()
+    if LOOKS_LIKE_A_KEY.search(text):
+        raise Problem("That looks like an API key, so it was not saved. Keys go in the model picker.")
     return text
 
 
@@ -47,7 +52,7 @@ def choose(
 ) -> Action:
     """Ask for an approval card. Editing an order is choosing again."""
     items = [{"id": product_id, "quantity": quantity} for product_id, quantity in quantities.items()]
-    note = clean(gift_note) if gift_note and any(c.isalnum() for c in gift_note) else gift_note
+    note = gift_note and _storable(gift_note)
     call = Call(
         id=new_call_id(), name="create_checkout_draft", arguments=as_json({"items": items, "gift_note": note})
     )

@@ -1,12 +1,16 @@
 """From an approval to exactly one draft, through any crash."""
 
+import asyncio
 import time
 
 from agent.calls import ask_approval, in_thread
-from agent.events import CheckoutStarted, Event, ToolReturned
+from agent.events import Approved, CheckoutStarted, Event, ToolReturned
 from agent.workspace import Workspace
-from tools.contract import Refusal, Result
+from data.errors import Problem
+from tools.contract import Context, Refusal, Result
 from tools.create_checkout_draft import create_draft, recheck
+
+CHECKOUT_SECONDS = 60.0
 
 
 async def settle(agent: Workspace) -> list[Event]:
@@ -15,17 +19,35 @@ async def settle(agent: Workspace) -> list[Event]:
     assert consent and request
 
     if state.checkout_started:
-        result = await in_thread(lambda: create_draft(consent.key, consent.order, context))
+        result = await _draft(consent, context)
         return [ToolReturned(call_id=request.call_id, result=result, seconds=time.time() - started)]
 
     try:
         repriced = await in_thread(lambda: recheck(consent.order, context))
     except Refusal as refusal:
-        return [ToolReturned(call_id=request.call_id, result=Result.refused(str(refusal)))]
+        return [_no_draft(request.call_id, str(refusal))]
     if not repriced:
         return [CheckoutStarted()]
-    if state.status == "working" and state.messages[-1].role != "user":
+    if state.status == "working" and not state.moved_on:
         return [ask_approval(request.call_id, repriced)]
     # The shopper has moved on since approving, so a new card would stand in the way of their message.
-    why = f"{' '.join(repriced.warnings)} No draft was made."
-    return [ToolReturned(call_id=request.call_id, result=Result.refused(why))]
+    return [_no_draft(request.call_id, f"{' '.join(repriced.warnings)} No draft was made.")]
+
+
+def _no_draft(call_id: str, why: str) -> ToolReturned:
+    """Someone who approved expects a draft, so telling them is not left to the model."""
+    return ToolReturned(call_id=call_id, result=Result.refused(why).model_copy(update={"says": why}))
+
+
+async def _draft(consent: Approved, context: Context) -> Result:
+    try:
+        async with asyncio.timeout(CHECKOUT_SECONDS):
+            return await in_thread(lambda: create_draft(consent.key, consent.order, context))
+    except Problem:
+        raise
+    except Exception as error:
+        # It may have acted before it failed, so the approval stays open for another try with the same key.
+        raise Problem(
+            f"The checkout did not answer ({type(error).__name__}). "
+            "Your approval is saved, and trying again cannot make a second draft."
+        ) from None

@@ -2,6 +2,7 @@
 
 import secrets
 import textwrap
+import threading
 import time
 from contextlib import suppress
 from functools import lru_cache
@@ -23,9 +24,10 @@ MAX_TITLE = 60
 class Conversations:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._logs: WeakValueDictionary[str, Log] = WeakValueDictionary()
+        self._logs: WeakValueDictionary[tuple[str, float], Log] = WeakValueDictionary()
         self._recent = lru_cache(maxsize=200)(lambda log: log)  # keeps recent folds in memory
         self._stored_texts: set[str] = set()
+        self._lock = threading.Lock()
 
     def create(
         self, title: str, name: str | None = None, owner: str = LOCAL, parent_id: str | None = None
@@ -33,15 +35,15 @@ class Conversations:
         """A new conversation, under an unguessable id unless it is given a name."""
         name = name or secrets.token_hex(16)
         row = ConversationRow(
-            id=name, owner=owner, parent_id=parent_id, title=_title(title), created_at=time.time()
+            id=name, owner=owner, parent_id=parent_id, title=shorten(title, MAX_TITLE), created_at=time.time()
         )
         with suppress(IntegrityError), self._database.write() as session:  # another process may have the name
             session.add(row)
-        return self._log(name)
+        return self._log(self.row(name) or row)
 
     def open(self, conversation_id: str, owner: str = LOCAL) -> Log | None:
         row = self.row(conversation_id)
-        return self._log(conversation_id) if row and row.owner == owner else None
+        return self._log(row) if row and row.owner == owner else None
 
     def row(self, conversation_id: str) -> ConversationRow | None:
         with self._database.read() as session:
@@ -57,12 +59,11 @@ class Conversations:
             raise Problem("A conversation needs a name.")
         with self._database.write() as session:
             if row := session.get(ConversationRow, conversation_id):
-                row.title = _title(title)
+                row.title = shorten(title, MAX_TITLE)
 
     def delete(self, conversation_id: str) -> None:
         with self._database.write() as session:
             session.exec(delete(ConversationRow).where(col(ConversationRow.id) == conversation_id))
-        self._logs.pop(conversation_id, None)
 
     def store_text(self, text: str) -> str:
         digest = content_hash(text)
@@ -76,13 +77,16 @@ class Conversations:
         with self._database.read() as session:
             return session.get_one(TextRow, digest).text
 
-    def _log(self, conversation_id: str) -> Log:
-        log = self._logs.setdefault(conversation_id, Log(self._database, conversation_id))
+    def _log(self, row: ConversationRow) -> Log:
+        # Any process may delete a conversation and reuse its name, so the name alone is no key.
+        with self._lock:
+            log = self._logs.setdefault((row.id, row.created_at), Log(self._database, row.id))
         self._recent(log)
         log.refresh()
         return log
 
 
-def _title(text: str) -> str:
-    short = textwrap.shorten(text, MAX_TITLE, placeholder="…")
-    return text[:MAX_TITLE] if short == "…" else short
+def shorten(text: str, width: int) -> str:
+    """Cut between words or, in a script that has no spaces, anywhere."""
+    short = textwrap.shorten(text, width, placeholder="…")
+    return text[:width] if short == "…" else short

@@ -32,9 +32,10 @@ class Log:
     def refresh(self) -> State:
         """Fold in whatever other processes have appended."""
         with self._lock, self._database.read() as session:
-            newer = select(EventRow.version, EventRow.body).order_by(col(EventRow.sequence))
+            newer = select(EventRow).order_by(col(EventRow.sequence))
             newer = newer.where(EventRow.conversation_id == self.id, EventRow.sequence > self.state.sequence)
-            events = [self._parse(version, body) for version, body in session.exec(newer)]
+            rows = enumerate(session.exec(newer), self.state.sequence + 1)
+            events = [self._parse(row, sequence) for sequence, row in rows]
             return self._advance(events, reduce(fold, events, self.state))
 
     def append(self, events: Sequence[Event], after: State) -> State:
@@ -80,10 +81,12 @@ class Log:
         self.state = state
         return state
 
-    def _parse(self, version: int, body: str) -> Event:
-        if version > VERSION:
+    def _parse(self, row: EventRow, sequence: int) -> Event:
+        if row.version > VERSION:
             raise self._database.problem(NEWER)
+        if row.sequence != sequence:  # an event is missing
+            raise self._database.problem(DAMAGED)
         try:
-            return EVENT.validate_json(body)
+            return EVENT.validate_json(row.body)
         except ValidationError:
             raise self._database.problem(DAMAGED) from None

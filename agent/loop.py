@@ -16,6 +16,7 @@ from agent.calls import run_call, skip_the_rest
 from agent.config import Limits
 from agent.events import Event, ModelFailed, ModelReplied, Stopped
 from agent.models.protocol import ModelError
+from agent.replies import ask_model
 from agent.state import State
 from agent.workspace import Workspace
 
@@ -56,6 +57,7 @@ async def do(step: Step, agent: Workspace) -> Sequence[Event]:
         if step == "run tools":
             return await run_tools(agent)
         if step == "summarise":
+            memory.begin_summary(agent)
             return [await memory.summarise(agent.state, agent.model, agent.seconds_left / 2)]
         return [await call_model(agent)]
 
@@ -67,7 +69,7 @@ async def call_model(agent: Workspace) -> ModelReplied | ModelFailed:
         await asyncio.sleep(failures[-1].retry_in or 0)
     request = agent.begin_step()
     try:
-        reply = await agent.model.reply(request, agent.on_text)
+        reply = await ask_model(agent.model, request, agent.on_text)
     except ModelError as error:
         backoff = 0 if error.advice else 0.5 * 2 ** len(failures)
         return ModelFailed(

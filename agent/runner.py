@@ -44,6 +44,14 @@ class Runner:
         return workspace.visible_text() if workspace else ""
 
     async def _work(self, log: Log) -> None:
+        while True:
+            await self._work_under_lease(log)
+            with self._lock:  # someone who acted while this job was winding up is counting on it
+                if not log.state.has_work:
+                    del self._jobs[log.id]
+                    return
+
+    async def _work_under_lease(self, log: Log) -> None:
         lease = Lease(self._database, log.id)
         try:
             while log.refresh().has_work:

@@ -47,6 +47,7 @@ class State:
     request: e.ApprovalRequested | None = None  # its call stays open until the order is settled
     consent: e.Approved | None = None
     checkout_started: bool = False
+    moved_on: bool = False  # the shopper has asked for something else since giving that consent
     shopping: Shopping = field(default_factory=Shopping)
 
     @property
@@ -58,10 +59,18 @@ class State:
         """The request that the shopper can approve now."""
         return None if self.consent else self.request
 
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The chips of the open question. One asked in prose has none."""
+        by_tool = self.status == "question" and self.messages[-1].role != "assistant"
+        return self.shopping.questions[-1].options if by_tool else ()
+
 
 def fold(state: State, event: e.Event) -> State:
     if isinstance(event, e.UserEvent):
         state = replace(state, status="working", run=Run())
+    if state.consent and isinstance(event, e.UserSaid | e.BriefEdited):
+        state = replace(state, moved_on=True)
     state = _apply(state, event)
     return replace(state, sequence=state.sequence + 1, run=_metered(state.run, event))
 
@@ -143,11 +152,19 @@ def _returned(state: State, event: e.ToolReturned) -> State:
         run=_noted(state.run, outcome(call, result.text, result.error), event.repeated),
     )
     if state.request and state.request.call_id == call.id:
-        state = replace(state, request=None, consent=None, checkout_started=False)
+        state = _settled(state)
     if result.ends == "gave_up":
         return replace(state, run=replace(state.run, gave_up=result.says))
     return (
         replace(state, status="question" if result.ends == "question" else "idle") if result.ends else state
+    )
+
+
+def _settled(state: State) -> State:
+    # A message sent while the draft was being made came after the decision, and still needs its answer.
+    shopping = replace(state.shopping, decided=False) if state.moved_on else state.shopping
+    return replace(
+        state, request=None, consent=None, checkout_started=False, moved_on=False, shopping=shopping
     )
 
 

@@ -105,7 +105,8 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                     Entry("Held back a reply", note, seconds=seconds, usage=spent, failed=True)
                 )
             elif message.text.strip():
-                turn.texts.append(message.text.strip())
+                unrepeated = [text for text in turn.texts if text not in message.text]
+                turn.texts = [*unrepeated, message.text.strip()]
                 if not message.calls:
                     turn.entries.append(Entry("Answering", seconds=seconds, usage=usage))
         case e.ModelFailed(problem=problem, retry_in=wait):

@@ -95,6 +95,8 @@ def _engine(settings: Settings) -> Engine:
             "GIFTGENIUS_DATABASE_URL is not valid. It looks like sqlite:///path/to/file.db"
         ) from None
     if engine.dialect.name == "sqlite":
+        if (url.database or ":memory:").endswith(":memory:") or url.query.get("mode") == "memory":
+            raise Problem("GIFTGENIUS_DATABASE_URL must name a file, as in sqlite:///path/to/file.db")
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
     return engine

@@ -28,6 +28,16 @@ def check_key(key: SecretStr) -> SecretStr:
     return SecretStr(text)
 
 
+def check_folder(path: Path) -> Path:
+    if "\0" in str(path):
+        raise ValueError("a folder's name cannot hold a NUL character")
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError(f"{path.parts[0]} is nobody's home folder") from None
+
+
+Folder = Annotated[Path, AfterValidator(check_folder)]
 Address = Annotated[str, AfterValidator(check_address)]
 Key = Annotated[SecretStr, AfterValidator(check_key)]
 
@@ -42,14 +52,14 @@ class Settings(BaseSettings):
         validate_by_name=True,
     )
 
-    model: str | None = None
+    model: str | None = Field(None, max_length=200)
     openai_api_key: Key | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: Address | None = Field(None, validation_alias="OPENAI_BASE_URL")
     omit_parameters: str = ""
     max_reply_tokens: int = Field(4096, gt=0)
 
-    home: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("giftgenius")
-    cache: Annotated[Path, AfterValidator(Path.expanduser)] = user_cache_path("giftgenius")
+    home: Folder = user_data_path("giftgenius")
+    cache: Folder = user_cache_path("giftgenius")
     database_url: SecretStr | None = None
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     checkout: Literal["local"] = "local"
@@ -71,3 +81,5 @@ def load_settings() -> Settings:
         raise Problem(f"The setting {name} is not valid: {reason}.") from None
     except UnicodeDecodeError:
         raise Problem("The .env file is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise Problem(f"The .env file cannot be read: {error.strerror}.") from None

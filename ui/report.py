@@ -16,14 +16,13 @@ def report(
     state = log.state if log else State()
     shopping, run = state.shopping, state.run
     turns = last_turns(log.events, 1) if log else []
-    asked = shopping.questions[-1] if state.status == "question" and shopping.questions else None
     return {
         "conversation": name,
         "status": "idle" if state.status == "working" else state.status,
         "stop_reason": run.stop.reason if run.stop else None,
         "error": error,
         "text": turns[-1].text if turns and not error else "",
-        "options": list(asked.options) if asked else [],
+        "options": list(state.options),
         "brief": dict.fromkeys(BRIEF_KEYS) | {"interests": [], "avoid": []} | shopping.brief.describe(),
         "assumed": [name for name, origin in shopping.brief.origins.items() if origin == "assumed"],
         "gifts": [

@@ -1,0 +1,36 @@
+"""Asks any model for a reply, and lets through only what the log can hold and the loop can finish."""
+
+import logging
+
+from agent.models.protocol import Call, Model, ModelError, OnText, Reply, Request, new_call_id
+
+
+async def ask_model(model: Model, request: Request, on_text: OnText) -> Reply:
+    """A usable reply, or ModelError: whatever else goes wrong, the run must still end and say why."""
+    try:
+        reply = await model.reply(request, on_text)
+        reply.model_dump_json()  # half of a surrogate pair, for one, cannot be stored
+    except ModelError:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).debug("%s failed", model.label, exc_info=True)
+        kind = type(error).__name__  # not its message, which may quote a key
+        raise ModelError(f"The model failed unexpectedly ({kind}). Retry, or pick another model.") from None
+    if not (reply.message.text.strip() or reply.message.calls):
+        empty = ModelError(
+            "The model sent an empty reply. Retry, or pick another model.",
+            advice="Your reply was empty. Call a tool, or answer the shopper.",
+        )
+        empty.usage = reply.usage
+        raise empty
+    message = reply.message.model_copy(update={"calls": _with_distinct_ids(reply.message.calls)})
+    return reply.model_copy(update={"message": message})
+
+
+def _with_distinct_ids(calls: tuple[Call, ...]) -> tuple[Call, ...]:
+    """Results and approvals name their call by id, so two calls cannot share one."""
+    by_id: dict[str, Call] = {}
+    for call in calls:
+        call_id = new_call_id() if call.id in by_id else call.id
+        by_id[call_id] = call.model_copy(update={"id": call_id})
+    return tuple(by_id.values())
