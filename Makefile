@@ -11,7 +11,7 @@ test: .venv/dev-installed
 
 # Whole conversations against the server in OPENAI_BASE_URL and GIFTGENIUS_MODEL.
 test-model: install
-	$(BIN)/python -m evals.real_model
+	$(BIN)/giftgenius eval --suite requests
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -59,12 +59,6 @@ class State:
         """The request that the shopper can approve now."""
         return None if self.consent else self.request
 
-    @property
-    def options(self) -> tuple[str, ...]:
-        """The chips of the open question. One asked in prose has none."""
-        by_tool = self.status == "question" and self.messages[-1].role != "assistant"
-        return self.shopping.questions[-1].options if by_tool else ()
-
 
 def fold(state: State, event: e.Event) -> State:
     if isinstance(event, e.UserEvent):

@@ -46,7 +46,7 @@ def rules_out(term: str, product: Product) -> bool:
     about = stems(" ".join((product.title, product.category, *product.interests)))
     if not subject:
         return "gear" in traits(product)
-    if _traits_named(subject) & traits(product):
+    if (_traits_named(subject) or _traits_named(words)) & traits(product):
         return True
     for trait, names in word_list("taboos")["forms"].items():
         if (form := words & stems(names)) and (trait != "food" or "alcohol" in traits(product)):

@@ -83,7 +83,7 @@ def safe_so_far(partial: str, shopping: Shopping) -> str:
     cuts = [number.start for number in invented_amounts(partial, shopping)]
     # A number at the very end may yet grow, or turn out to be followed by "dollars".
     cuts += [number.start for number in numbers(partial) if len(partial[number.end :].split()) < 2]
-    return partial[: min(cuts, default=len(partial))]
+    return partial[: min(cuts, default=len(partial))].rstrip("$£€¥")
 
 
 def _unread(said: Said) -> bool:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from data.catalog.product import Product
 from data.money import DEFAULT_CURRENCY, Money
-from tools.contract import Arguments, Context, Refusal, Result, Tool, as_json
+from tools.contract import Arguments, Context, Refusal, Result, Tool
 from tools.effects import Found
 from tools.fit import misfit
 from tools.picking import ANYONE, Pick, pick
@@ -15,11 +15,19 @@ from tools.update_brief import brief_is_behind
 
 RESULTS = 6
 MAX_PHRASES = 12
+ABSENT = "Not in the catalog: "
+NEXT = (
+    "Next, call present_gifts with the best 3 to 5: an id, a short reason and a score from 0 to 1 for each."
+)
+NOTHING = f"Nothing fits. Try other words or '{ANYONE}', ask what to relax, or give_up."
+ROW = re.compile(
+    r'- "id": "(?P<id>.*?)" \| (?P<title>.*?) \| (?P<price>.*?) \| (?P<fit>for|close to) (?P<phrase>.*?) \| .*? \|(?P<tip>.*)'
+)
 
 
 class Search(Arguments):
     query: str = Field(max_length=1000, description="Their interests in English, separated by commas")
-    max_price: float | None = Field(None, ge=0, lt=1e9, description="Only to go below the budget")
+    max_price: float | None = Field(None, ge=0, lt=1e15, description="Only to go below the budget")
     only_new: bool = Field(False, description="Leave out gifts already shown")
 
 
@@ -47,16 +55,12 @@ def search_gifts(search: Search, context: Context) -> Result:
         picks = pick(index, [*phrases, *(brief.interests or [ANYONE])], aim, allowed, wanted)
 
     effect = Found(prices={found.product.id: found.product.price for found in picks}, fitting=len(picks))
-    answer: dict[str, object] = {"gifts": [_row(found, brief.currency) for found in picks]}
-    if unmatched := [phrase for phrase in phrases if not index.scores(phrase)[0].any()]:
-        answer["not_in_catalog"] = unmatched
-    answer["next"] = (
-        "Call present_gifts with these ids."
-        if picks
-        else f"Nothing fits. Try other words or '{ANYONE}', ask what to relax, or give_up."
-    )
+    lines = [_row(found, brief.currency) for found in picks]
+    if absent := [phrase for phrase in phrases if not index.scores(phrase)[0].any()]:
+        lines.append(ABSENT + ", ".join(absent))
+    lines.append(NEXT if picks else NOTHING)
     note = f"{len(picks)} inside the brief for “{search.query}”. {index.notice or ''}"
-    return Result(text=as_json(answer), note=note.strip(), effect=effect)
+    return Result(text="\n".join(lines), note=note.strip(), effect=effect)
 
 
 def require_current_brief(shopping: Shopping) -> None:
@@ -64,11 +68,21 @@ def require_current_brief(shopping: Shopping) -> None:
         raise Refusal("The shopper said something that the brief does not hold yet. Call update_brief first.")
 
 
-def _row(found: Pick, currency: str | None) -> dict[str, str]:
+def _row(found: Pick, currency: str | None) -> str:
+    """A line, not JSON: given JSON, a weak model copies whole rows into its next call."""
     product = found.product
-    row = {"id": product.id, "title": product.title, "price": product.price.beside(currency)}
-    row |= {"matches" if found.direct else "close_to": found.phrase, "about": product.description[:140]}
-    return row | ({"tip": product.tip} if product.tip else {})
+    fit = f"{'for' if found.direct else 'close to'} {found.phrase}"
+    cells = (product.title, product.price.beside(currency), fit, product.description[:140], product.tip)
+    return " | ".join(
+        [f'- "id": "{product.id}"', *(" ".join(cell.replace("|", "/").split()) for cell in cells)]
+    )
+
+
+def read_results(text: str) -> tuple[list[dict[str, str]], list[str]]:
+    """A result's rows, and the phrases that matched nothing."""
+    lines = text.split("\n")
+    absent = next((line.removeprefix(ABSENT).split(", ") for line in lines if line.startswith(ABSENT)), [])
+    return [row.groupdict() for line in lines if (row := ROW.match(line))], absent
 
 
 SEARCH_GIFTS = Tool(

@@ -107,7 +107,7 @@ class Shopping:
         facts = {
             "brief": self.brief.describe(),
             "other_recipients": [name for name in self.briefs if name != self.brief.relationship][-5:],
-            "ask_about": self.missing,
+            "ask_about": [] if self.unrecorded else self.missing,
             "answering": self.said[-1].answering if self.said else None,
             "language": self.language if self.language != "en" else None,
             "cards": [

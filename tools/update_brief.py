@@ -25,7 +25,7 @@ def _first_number(value: object) -> object:
     return found[0].value if len(found) == 1 else value
 
 
-Amount = Annotated[float, BeforeValidator(_first_number), Field(ge=0, lt=1e9)]
+Amount = Annotated[float, BeforeValidator(_first_number), Field(ge=0, lt=1e15)]
 Phrase = Annotated[str, Field(max_length=80)]
 
 

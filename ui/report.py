@@ -22,7 +22,7 @@ def report(
         "stop_reason": run.stop.reason if run.stop else None,
         "error": error,
         "text": turns[-1].text if turns and not error else "",
-        "options": list(state.options),
+        "options": list(state.shopping.options),
         "brief": dict.fromkeys(BRIEF_KEYS) | {"interests": [], "avoid": []} | shopping.brief.describe(),
         "assumed": [name for name, origin in shopping.brief.origins.items() if origin == "assumed"],
         "gifts": [

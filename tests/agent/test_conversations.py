@@ -51,4 +51,4 @@ def test_a_question_in_prose_does_not_show_old_chips(app, shopper):
     app.model = ScriptedModel([asks, says("Sorry, who is it for?")])
     assert shopper.say("Hello").options == ("Mom", "Dad")
     state = shopper.say("Hmm")
-    assert (state.status, state.options) == ("question", ())
+    assert (state.status, state.shopping.options) == ("question", ())

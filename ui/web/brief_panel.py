@@ -66,7 +66,7 @@ def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None
         st.text_input("Occasion", brief.occasion or "", max_chars=80, key=f"{key}-occasion")
         for name, label in (("budget_min", "Spend at least"), ("budget_max", "Spend at most")):
             budget = getattr(brief, name)
-            st.number_input(label, 0.0, 1e9, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
+            st.number_input(label, 0.0, 1e15, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
         st.selectbox(
             "Currency",
             currencies(),

@@ -112,7 +112,9 @@ def _your_move(state: State) -> None:
                     escape(option), key=f"chip-{state.sequence}-{place}", on_click=visit.say, args=[option]
                 )
             st.button(skip, type="tertiary", on_click=visit.say, args=[skip])
-        if state.run.stop and state.run.stop.reason != "gave_up":
+        if state.run.stop and state.run.stop.reason == "gave_up":
+            st.button("Show general ideas", on_click=visit.say, args=["Surprise me"])
+        elif state.run.stop:
             st.button("Retry", icon=":material/refresh:", on_click=visit.do, args=[actions.retry])
             if state.run.stop.reason == "model_error":
                 st.button(

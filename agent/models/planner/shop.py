@@ -11,6 +11,7 @@ from data.money import DEFAULT_CURRENCY, Money
 from data.text import mentions, word_list
 from tools.picking import ANYONE
 from tools.present_gifts import FEWEST, MOST
+from tools.search_gifts import read_results
 
 USUAL_COUNT = 5
 
@@ -24,9 +25,9 @@ def shop(scene: Scene, wish: Wish) -> Message:
         return scene.call("get_gift_details", ids=[(wish.cards or scene.cards)[0]["id"]])
     if not (searches := scene.results("search_gifts")):
         return _search(scene, wish)
-    if not searches[-1]["gifts"]:
-        return _nothing_fits(scene, wish)
-    return _present(scene, wish, searches[-1])
+    rows, absent = read_results(searches[-1])
+    absent = [scene.term(phrase) for phrase in absent if phrase in scene.brief.get("interests", [])]
+    return _present(scene, wish, rows, absent) if rows else _nothing_fits(scene, wish, absent)
 
 
 def _note_brief(scene: Scene, wish: Wish) -> Message:
@@ -73,9 +74,9 @@ def _occasion(scene: Scene) -> str | None:
     return occasion if occasion in word_list("wishes")["occasions"] else None
 
 
-def _present(scene: Scene, wish: Wish, found: Json) -> Message:
+def _present(scene: Scene, wish: Wish, rows: list[Json], absent: list[str]) -> Message:
     wanted = min(scene.brief.get("count", USUAL_COUNT), MOST)
-    rows = found["gifts"][:wanted]
+    rows = rows[:wanted]
     gifts = [
         {"id": row["id"], "reason": _reason(scene, row, place), "score": _score(row, place)}
         for place, row in enumerate(rows)
@@ -89,7 +90,7 @@ def _present(scene: Scene, wish: Wish, found: Json) -> Message:
     ]
     if scene.brief.get("count", 0) > MOST:
         lines.append(scene.words("at_most", count=MOST))
-    if absent := _absent(scene, found):
+    if absent:
         lines.append(scene.words("absent", interests=", ".join(absent)))
     if (floor := scene.brief.get("budget_min")) and any(price_of(row) < Decimal(floor) for row in rows):
         lines.append(scene.words("below_range"))
@@ -99,37 +100,33 @@ def _present(scene: Scene, wish: Wish, found: Json) -> Message:
 
 
 def _reason(scene: Scene, row: Json, place: int) -> str:
-    phrase = row.get("matches") or row["close_to"]
+    phrase = row["phrase"]
     if phrase in scene.brief.get("interests", []):
-        templates = scene.words("because" if "matches" in row else "because_close")
+        templates = scene.words("because" if row["fit"] == "for" else "because_close")
     elif phrase in (scene.brief.get("occasion"), scene.brief.get("profession")):
         templates = scene.words("because_mentioned")
     else:
         templates = scene.words("because_anyone" if phrase == ANYONE else "because_similar")
     reason: str = templates[place % len(templates)].format(it=scene.term(phrase))
-    return f"{reason} {row.get('tip', '')}".strip() if scene.language == "en" else reason  # tips are English
+    return (reason + row["tip"]).strip() if scene.language == "en" else reason  # tips are English
 
 
 def _score(row: Json, place: int) -> float:
-    fit = 0.6 if row.get("matches") == ANYONE else 0.95 if "matches" in row else 0.7
+    fit = 0.6 if row["phrase"] == ANYONE else 0.95 if row["fit"] == "for" else 0.7
     return round(fit - 0.03 * place, 2)
 
 
-def _nothing_fits(scene: Scene, wish: Wish) -> Message:
+def _nothing_fits(scene: Scene, wish: Wish, absent: list[str]) -> Message:
     if scene.cards and wish.kind != "shop":
         return scene.say(
             f"{scene.words('no_cheaper' if wish.kind == 'cheaper' else 'no_more')} {_what_to_relax(scene)}"
         )
-    absent = _absent(scene, scene.results("search_gifts")[-1])
     if absent and len(absent) == len(scene.brief["interests"]):
         why = scene.words("absent", interests=", ".join(absent))
-        return scene.call("give_up", reason=f"{why} {scene.words('relax', ways=scene.words('relax_interests'))}")
+        return scene.call(
+            "give_up", reason=f"{why} {scene.words('relax', ways=scene.words('relax_interests'))}"
+        )
     return scene.call("give_up", reason=f"{scene.words('nothing')} {_what_to_relax(scene)}")
-
-
-def _absent(scene: Scene, found: Json) -> list[str]:
-    interests = scene.brief.get("interests", [])
-    return [scene.term(phrase) for phrase in found.get("not_in_catalog", []) if phrase in interests]
 
 
 def _what_to_relax(scene: Scene) -> str:

@@ -1,0 +1,99 @@
+"""The page, in real Chromium. Any LLM here is a scripted loopback server."""
+
+import sqlite3
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import Server, button, chromium, send
+from tests.shopper import REQUEST
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def server(browser):
+    server = Server()
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def page(browser, server):
+    page = browser.new_page()
+    page.goto(server.url)
+    yield page
+    page.close()
+
+
+def stored_drafts(tmp_path):
+    return (
+        sqlite3.connect(tmp_path / "home" / "giftgenius.db")
+        .execute("SELECT count(*) FROM draft")
+        .fetchone()[0]
+    )
+
+
+def test_from_a_vague_request_to_one_draft(page, server, tmp_path):
+    expect(page.get_by_text("Answering: Built-in planner (no LLM)")).to_be_visible()
+    send(page, "I need a gift for my dad")
+    button(page, "Up to $50").click()
+    expect(button(page, "Skip")).to_be_visible()
+    expect(button(page, "Cooking")).to_be_visible()
+    send(page, "hiking and coffee")
+    expect(button(page, "Choose")).to_have_count(5)
+    expect(page.get_by_text("Model-written sample catalog")).to_be_visible()
+    button(page, "Choose").nth(1).click()
+    expect(button(page, "Approve")).to_be_in_viewport()
+
+    page.reload()
+    expect(button(page, "Approve")).to_be_visible()
+    server.kill()
+    server.start()
+    page.reload()
+    assert stored_drafts(tmp_path) == 0
+    button(page, "Approve").dblclick()
+
+    expect(page.get_by_text("Checkout draft created")).to_have_count(1)
+    with page.expect_download() as download:
+        button(page, "Download the draft").click()
+    assert "No money moved" in download.value.path().read_text("utf-8")
+    assert stored_drafts(tmp_path) == 1
+
+
+def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
+    send(page, REQUEST)
+    button(page, "Choose").first.click()
+    button(page, "Edit").click()
+    page.get_by_label("Quantity of").fill("3")
+    page.get_by_label("Gift note").fill("Happy birthday")
+    button(page, "Update order").click()
+    expect(page.get_by_text("Gift note: Happy birthday")).to_be_visible()
+    expect(page.get_by_text("over your budget")).to_be_visible()
+
+    phone = browser.new_page(viewport={"width": 380, "height": 800}, color_scheme="dark")
+    phone.goto(page.url)
+    button(phone, "Reject").click()
+    expect(button(page, "Approve")).to_have_count(0)  # the first tab follows
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 380
+    phone.close()
+    assert stored_drafts(tmp_path) == 0
+
+    page.get_by_text("Edit the brief").click()
+    page.get_by_label("Spend at most").fill("20")
+    button(page, "Save").click()
+    expect(page.get_by_text("Edited the brief: father; up to $20.00")).to_be_visible()
+
+    address = page.url
+    page.get_by_test_id("stSidebar").get_by_test_id("stPopoverButton").filter(visible=True).click()
+    page.get_by_label("Name", exact=True).fill("For Dad")
+    page.keyboard.press("Enter")
+    expect(button(page, "For Dad")).to_be_visible()
+    button(page, "Delete, with its drafts").click()
+    expect(button(page, "For Dad")).to_have_count(0)
+    page.goto(address)
+    expect(page.get_by_text("That conversation was not found")).to_be_visible()
