@@ -1,7 +1,7 @@
 """A fake model server on loopback. It speaks streamed Chat Completions and Responses, from a script.
 
     with FakeServer(calls(("search_gifts", {"query": "tea"})), says("Hello")) as server:
-        app = make_app(**server.settings)  # or give a process `server.environment`
+        app = server.app()  # or give a process `server.environment`
 
 Each request takes the next reply, and `server.otherwise` once the script has run out.
 A reply may also be a function from the request's body to a reply.
@@ -15,8 +15,14 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
+from agent.service import GiftGenius
+from data.settings import Settings
+
 MODEL = "fake-model"
 DONE = b"data: [DONE]\n\n"
+# The calls that answer tests.shopper.REQUEST.
+BRIEF = ("update_brief", {"relationship": "father", "budget_max": 50, "interests": ["hiking", "coffee"]})
+SEARCH = ("search_gifts", {"query": "hiking, coffee"})
 _serial = count(1)
 
 
@@ -104,6 +110,13 @@ def status(code, body="Scripted failure", headers=None):
     return Raw((content,), code=code, headers={"Content-Type": "application/json"} | (headers or {}))
 
 
+def first_found(body):
+    """Presents the first three gifts of the latest search."""
+    found = list(dict.fromkeys(re.findall(r"sample:[\w-]+", results(body)[-1])))[:3]
+    gifts = [{"id": gift, "reason": "It suits what they like.", "score": 0.8} for gift in found]
+    return calls(("present_gifts", {"gifts": gifts}))
+
+
 def hangs():
     return Raw((), "hang", code=None)
 
@@ -166,20 +179,35 @@ class Received:
 
 
 class FakeServer:
-    def __init__(self, *script, otherwise=None, port=0):
+    def __init__(self, *script, otherwise=None, down=False):
         self.script = list(script)
         self.otherwise = otherwise or status(400, "The fake server's script has run out")
         self.requests = []
         self.refused = []  # why each malformed history got a 400
         self.stalled = threading.Event()  # a reply is hanging or dripping
         self.closed = threading.Event()
-        self._http = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+        self._http.server_bind()  # a server that is down still holds its port, so nothing else can answer
         self._http.fake = self
         self.port = self._http.server_port
         self.url = f"http://127.0.0.1:{self.port}/v1"
         self.settings = {"model": MODEL, "openai_base_url": self.url}
         self.environment = {"GIFTGENIUS_MODEL": MODEL, "OPENAI_BASE_URL": self.url}
-        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+        self._thread = threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True)
+        if not down:
+            self.start()
+
+    def start(self):
+        self._http.server_activate()
+        self._thread.start()
+
+    def app(self, **settings):
+        return GiftGenius(Settings(**self.settings | settings))
+
+    def pose_as_openai(self, monkeypatch):
+        """The app then takes this address for OpenAI's, and speaks the Responses API to it."""
+        for module in ("agent.models.server", "agent.models.registry", "agent.config"):
+            monkeypatch.setattr(f"{module}.OPENAI", self.url)
 
     def add(self, *replies):
         self.script += replies
@@ -200,7 +228,8 @@ class FakeServer:
 
     def close(self):
         self.closed.set()
-        self._http.shutdown()
+        if self._thread.is_alive():
+            self._http.shutdown()
         self._http.server_close()
 
     def __enter__(self):

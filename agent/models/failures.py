@@ -1,10 +1,10 @@
 """Each way a model server fails, as one plain sentence with the fix."""
 
+import math
 import re
 import textwrap
 import time
 from email.utils import parsedate_to_datetime
-from typing import Any
 
 import httpx2
 
@@ -19,22 +19,24 @@ NO_MODEL = re.compile(
 NO_TOOLS = re.compile(
     r"support.{0,20}(tool|function)|(tool|function).{0,40}(not supported|unsupported|requires --)"
 )
-TOO_LONG = re.compile(r"context.(length|size|window)")
+TOO_LONG = re.compile(r"context.(length|size|window)|no user (query|message)")
 
 
-def explain(body: object, status: int | None, headers: httpx2.Headers, choice: ModelChoice) -> ModelError:
-    """`status` is None for an error that arrived inside a 200."""
-    detail: dict[str, Any] = body if isinstance(body, dict) else {"message": body}
-    status = status or (detail["code"] if isinstance(detail.get("code"), int) else None)
+def explain(body: object, response: httpx2.Response | None, choice: ModelChoice, key: str) -> ModelError:
+    """`response` is None for an error that arrived inside a 200."""
+    detail = _unwrapped(body)
+    code = detail.get("code")
+    status = response.status_code if response else code if isinstance(code, int) else None
+    headers = response.headers if response else httpx2.Headers()
     words, where = str(body).lower(), choice.address
+    if "tool_use_failed" in words:  # first, as it quotes the model, which could have said anything
+        return bad_tool_call()
     if status == 402 or NO_QUOTA.search(words):
         return ModelError(f"The account at {where} has no quota left: add credit there, or use another key.")
-    if status in (401, 403) or WRONG_KEY.search(words):
+    if (status in (401, 403) and code != "model_not_found") or WRONG_KEY.search(words):
         return ModelError(
             f"{where} did not accept the API key: check OPENAI_API_KEY, or type a key in the model picker."
         )
-    if "tool_use_failed" in words:
-        return bad_tool_call()
     if NO_TOOLS.search(words):
         return ModelError(f"The model {choice.name} does not support tool calls here: choose one that does.")
     if status == 404 or NO_MODEL.search(words):
@@ -49,18 +51,29 @@ def explain(body: object, status: int | None, headers: httpx2.Headers, choice: M
         return ModelError(
             f"{where} redirects elsewhere, and a key never follows a redirect: give the final address."
         )
-    retry = (status is None or status in (408, 409, 429) or status >= 500) and headers.get(
-        "x-should-retry"
-    ) != "false"
-    wait = _retry_after(headers)
+    passing = status is None or status in (408, 409, 429) or status >= 500
+    retry, wait = passing and headers.get("x-should-retry") != "false", _retry_after(headers)
+    again = f"try again in {math.ceil(wait):,} s" if wait else "try again shortly"
     if status == 429:
-        when = f"in {wait:.0f} seconds" if wait else "shortly"
-        return ModelError(f"{where} is limiting requests: try again {when}.", retry=retry, wait=wait)
-    said = textwrap.shorten(str(detail.get("message") or body), 200, placeholder="…").rstrip(".")
-    fix = "try again shortly" if retry else "check the model and the address"
-    return ModelError(
-        f"The model server answered “{said}” ({status or 'in mid-reply'}): {fix}.", retry=retry, wait=wait
-    )
+        return ModelError(f"{where} is limiting requests: {again}.", retry=retry, wait=wait)
+    said = str(detail.get("message") or detail.get("detail") or "")
+    said = said.replace(key, "[key]") if key else said  # before shortening, which could leave half of it
+    said = "" if said.lstrip().startswith("<") else textwrap.shorten(said, 200, placeholder="…").rstrip(".")
+    what = f"answered “{said}”" if said else "failed"
+    fix = again if passing else "check the model and the address"
+    return ModelError(f"The model server {what} ({status or 'in mid-reply'}): {fix}.", retry=retry, wait=wait)
+
+
+def of_ending(ending: str | None) -> ModelError | None:
+    """What is wrong with a reply that ended for this reason, if anything."""
+    match ending:
+        case None | "error" | "abort" | "insufficient_system_resource":
+            return cut_off()
+        case "length" | "model_length" | "max_tokens" | "max_output_tokens":
+            return too_long()
+        case "content_filter":
+            return filtered()
+    return None
 
 
 def unreachable(choice: ModelChoice) -> ModelError:
@@ -106,11 +119,20 @@ def bad_tool_call() -> ModelError:
     )
 
 
+def _unwrapped(body: object) -> dict[str, object]:
+    """Servers put an error in a list, under "error", or both, or send only its words."""
+    if isinstance(body, list) and body:
+        return _unwrapped(body[0])
+    if isinstance(body, dict):
+        return _unwrapped(body["error"]) if body.get("error") else body
+    return {"message": body}
+
+
 def _retry_after(headers: httpx2.Headers) -> float | None:
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if re.fullmatch(r"\d{1,9}(\.\d+)?", headers.get(name, "")):
             return float(headers[name]) * unit
     try:
         return max(0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
-    except ValueError:
+    except (ValueError, OverflowError):
         return None

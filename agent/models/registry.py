@@ -6,7 +6,7 @@ from agent.config import BUILTIN, OPENAI, ModelChoice
 from agent.models.planner import Planner
 from agent.models.protocol import Model
 from data.errors import Problem
-from data.settings import Settings, check_key
+from data.settings import Settings, check_address, check_key
 
 
 class Models:
@@ -18,11 +18,13 @@ class Models:
             self._keys[settings.openai_base_url or OPENAI] = settings.openai_api_key
 
     def give_key(self, address: str, key: str) -> None:
+        """A blank key changes nothing."""
         try:
-            self._keys[address] = check_key(SecretStr(key))
+            if secret := check_key(SecretStr(key)):
+                self._keys[check_address(address)] = secret
+                self._built.clear()
         except ValueError as error:
-            raise Problem(f"That key is not valid: {error}.") from None
-        self._built.clear()
+            raise Problem(f"That key was not taken: {error}.") from None
 
     def has_key(self, address: str) -> bool:
         return address in self._keys
