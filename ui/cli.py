@@ -12,6 +12,7 @@ from rich.table import Table
 
 from data.errors import Problem
 from data.settings import load_settings
+from ui.eval_command import evaluate
 
 if TYPE_CHECKING:
     from agent.service import GiftGenius
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 catalog = typer.Typer(help="Look at the products that the agent can offer.", no_args_is_help=True)
 cli.add_typer(catalog, name="catalog")
+cli.command("eval")(evaluate)
 console = Console(highlight=False)
 AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line, for scripts.")]
 

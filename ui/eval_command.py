@@ -1,0 +1,32 @@
+"""`giftgenius eval`: plays a suite on the configured model, and reports."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from data.errors import Problem
+from data.settings import load_settings
+
+
+def evaluate(
+    suite: Annotated[Literal["requests"], typer.Option(help="What to play.")] = "requests",
+    only: Annotated[str | None, typer.Option(metavar="ID,...", help="Only these tasks.")] = None,
+    repeats: Annotated[int, typer.Option(min=1, help="Play each task k times, for pass^k.")] = 1,
+    save: Annotated[bool, typer.Option("--save", help="Keep the result as the baseline.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line, for scripts.")] = False,
+) -> None:
+    """Play simulated shoppers against the configured model, and grade how each conversation ends."""
+    from agent.service import GiftGenius
+    from evals import suites
+    from evals.display import Display, JsonDisplay
+    from evals.evaluation import run_suite
+
+    if save and only:
+        raise Problem("A baseline covers a whole suite, so --save cannot go with --only.")
+    chosen = suites.requests_suite()
+    if only:
+        chosen = chosen.only([name.strip() for name in only.split(",")])
+    display = JsonDisplay() if as_json else Display()
+    verdict = run_suite(GiftGenius(load_settings()), chosen, display.watch, repeats=repeats, save=save)
+    display.conclude(verdict)
+    raise typer.Exit(1 if verdict.problems else 0)
