@@ -2,9 +2,13 @@
 
 import streamlit as st
 
-from ui.web import chat
+from ui.web import chat, people
 from ui.web.visit import problems_as_messages
 
 st.set_page_config(page_title="GiftGenius", page_icon="🎁")
 with problems_as_messages():
-    st.navigation([st.Page(chat.page, title="Chat", default=True)], position="top").run()
+    pages = [
+        st.Page(chat.page, title="Chat", default=True),
+        st.Page(people.page, title="People", url_path="people"),
+    ]
+    st.navigation(pages, position="top").run()

@@ -11,13 +11,12 @@ from weakref import WeakValueDictionary
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, select
 
-from agent.log import Log
+from agent.log import LOCAL, Log
 from data.database import Database
 from data.errors import Problem
 from data.tables import ConversationRow, TextRow
 from data.text import content_hash
 
-LOCAL = "local"  # the owner of everything on a personal machine
 MAX_TITLE = 60
 
 
@@ -80,7 +79,7 @@ class Conversations:
     def _log(self, row: ConversationRow) -> Log:
         # Any process may delete a conversation and reuse its name, so the name alone is no key.
         with self._lock:
-            log = self._logs.setdefault((row.id, row.created_at), Log(self._database, row.id))
+            log = self._logs.setdefault((row.id, row.created_at), Log(self._database, row.id, row.owner))
         self._recent(log)
         log.refresh()
         return log

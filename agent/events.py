@@ -61,6 +61,12 @@ class Retried(Timed):
     kind: Literal["retried"] = "retried"
 
 
+class Remembered(Timed):
+    """Consent to carry the current recipient over to later conversations."""
+
+    kind: Literal["remembered"] = "remembered"
+
+
 class Configured(Timed):
     kind: Literal["configured"] = "configured"
     config: Config
@@ -128,6 +134,7 @@ class Stopped(Timed):
 UserEvent = UserSaid | Clicked | BriefEdited | Approved | Rejected | Retried
 Event = (
     UserEvent
+    | Remembered
     | Configured
     | ModelCalled
     | ModelReplied

@@ -14,6 +14,7 @@ from data.database import DAMAGED, NEWER, Database
 from data.errors import Problem
 from data.tables import ConversationRow, EventRow
 
+LOCAL = "local"  # the owner of everything on a personal machine
 Action = Callable[[State], Sequence[Event]]
 
 
@@ -22,8 +23,9 @@ class Overtaken(Exception):
 
 
 class Log:
-    def __init__(self, database: Database, conversation_id: str) -> None:
+    def __init__(self, database: Database, conversation_id: str, owner: str = LOCAL) -> None:
         self.id = conversation_id
+        self.owner = owner
         self.events: list[Event] = []
         self.state = State()
         self._database = database

@@ -2,7 +2,8 @@
 
 from agent.config import ModelChoice
 from agent.conversations import Conversations
-from agent.log import Action, Log
+from agent.events import Remembered
+from agent.log import LOCAL, Action, Log
 from agent.models.protocol import Model
 from agent.models.registry import Models
 from agent.runner import Runner
@@ -11,9 +12,11 @@ from agent.workspace import Workspace
 from data.catalog.embeddings import Embedder
 from data.catalog.store import Catalog
 from data.database import Database
+from data.errors import Problem
 from data.settings import Settings
 from tools.checkout import Checkout
 from tools.checkout.local import LocalCheckout
+from tools.people import People
 from tools.toolbox import Toolbox
 
 
@@ -42,6 +45,17 @@ class GiftGenius:
         self.runner.finish(log)
         return log.state
 
+    def people(self, owner: str = LOCAL) -> People:
+        return People(self.database, owner)
+
+    def remember(self, log: Log) -> None:
+        """The shopper's consent. It is theirs alone to give: no tool can."""
+        shopping = log.refresh().shopping
+        if not shopping.brief.relationship:
+            raise Problem("Say who the gift is for first, so that there is someone to remember.")
+        self.people(log.owner).remember(shopping.brief, (draft.order for draft in shopping.drafts))
+        log.act(lambda _: [Remembered()])
+
     def model_choice(self, state: State) -> ModelChoice:
         return state.config.model_or(self.settings)
 
@@ -56,4 +70,5 @@ class GiftGenius:
             catalog=self.catalog,
             checkout=self.checkout,
             conversations=self.conversations,
+            people=self.people(log.owner),
         )

@@ -90,6 +90,8 @@ def _apply(state: State, event: e.Event) -> State:
             return replace(state, consent=event)
         case e.CheckoutStarted():
             return replace(state, checkout_started=True)
+        case e.Remembered():
+            return replace(state, shopping=shopping.after_consent_to_remember())
         case e.Configured(config=config):
             return replace(state, config=config)
         case e.ModelCalled():

@@ -16,6 +16,7 @@ from data.catalog.store import Catalog
 from tools.checkout import Checkout
 from tools.contract import Context
 from tools.grounding import correction, safe_so_far
+from tools.people import People
 from tools.toolbox import Toolbox
 
 
@@ -29,11 +30,14 @@ class Workspace:
     catalog: Catalog
     checkout: Checkout
     conversations: Conversations
+    people: People | None = None
     streamed: str = ""  # deltas are not logged: the whole reply is
 
     @property
     def context(self) -> Context:
-        return Context(self.log.id, self.state.shopping, self.catalog, self.checkout, date.today())
+        return Context(
+            self.log.id, self.state.shopping, self.catalog, self.checkout, date.today(), self.people
+        )
 
     @property
     def seconds_left(self) -> float:

@@ -53,3 +53,10 @@ class ProductRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     source: str = Field(index=True, foreign_key="source.name", ondelete="CASCADE")
     body: str
+
+
+class PersonRow(SQLModel, table=True):
+    __tablename__ = "person"
+    owner: str = Field(primary_key=True)
+    relationship: str = Field(primary_key=True)
+    body: str

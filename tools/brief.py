@@ -27,6 +27,8 @@ class Brief(Frozen):
     country: str | None = None
     needed_by: date | None = None
     rejected: tuple[str, ...] = ()  # product ids that must not come back
+    given: tuple[str, ...] = ()  # drafted for them in earlier conversations
+    remembered: bool = False  # with the shopper's consent
     origins: dict[str, Origin] = {}  # by field, or by "field:entry" for the lists
 
     @property
@@ -65,7 +67,7 @@ class Brief(Frozen):
 
     def describe(self) -> dict[str, Any]:
         """The values that are set, as plain JSON, with amounts in major units."""
-        values = self.model_dump(mode="json", exclude_defaults=True, exclude={"origins", "rejected"})
+        values = self.model_dump(mode="json", exclude_defaults=True, exclude={"origins", "rejected", "given"})
         for name, budget in (("budget_min", self.budget_min), ("budget_max", self.budget_max)):
             if budget:
                 values |= {name: str(budget.amount), "currency": budget.currency}

@@ -14,6 +14,7 @@ from data.frozen import Frozen
 from tools.checkout import Checkout
 from tools.effects import Effect
 from tools.order import Order
+from tools.people import People
 from tools.shopping import Shopping
 
 
@@ -41,6 +42,7 @@ class Context:
     catalog: Catalog
     checkout: Checkout
     today: date
+    people: People | None = None
     guards_off: frozenset[str] = frozenset()
 
     def product(self, product_id: str) -> Product:

@@ -29,7 +29,10 @@ def price_order(basket: Basket, context: Context) -> Order:
     quantities: Counter[str] = Counter()
     for item in basket.items:
         quantities[context.product(item.id).id] += item.quantity
-    lines = [Line(product=context.product(product_id), quantity=n) for product_id, n in quantities.items()]
+    lines = [
+        Line(product=context.product(product_id), quantity=n, recipient=context.shopping.brief.relationship)
+        for product_id, n in quantities.items()
+    ]
     return _order(lines, basket.gift_note, context)
 
 
@@ -47,6 +50,8 @@ def recheck(order: Order, context: Context) -> Order | None:
 
 def create_draft(key: str, order: Order, context: Context) -> Result:
     draft = context.checkout.create(key, order, context.conversation_id)
+    if context.people:
+        context.people.note_order(order, context.shopping.briefs.values())
     outcome = f"{draft.order.in_words()}, total {draft.order.total}. {draft.notice}"
     return Result(text=f"Approved. Draft created: {outcome}", note=outcome, effect=Drafted(draft=draft))
 

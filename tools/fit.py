@@ -19,6 +19,8 @@ def misfit(product: Product, brief: Brief, today: date) -> str | None:
         return f"costs more than the budget of {brief.budget_max}"
     if product.id in brief.rejected:
         return "was turned down by the shopper"
+    if product.id in brief.given:
+        return "was already given to them"
     if not _suits_age(product, brief):
         return "does not suit their age"
     if {"female": "masculine", "male": "feminine"}.get(brief.gender or "") in traits(product):

@@ -20,9 +20,7 @@ class Line(Frozen):
         return self.product.price.times(self.quantity)
 
     def in_words(self) -> str:
-        return f"{self.quantity} × {self.product.title}" + (
-            f" for {self.recipient}" if self.recipient else ""
-        )
+        return f"{self.quantity} × {self.product.title}"
 
 
 class Order(Frozen):

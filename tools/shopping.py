@@ -73,6 +73,10 @@ class Shopping:
         sets_limits = any(said.reading.currency or said.reading.avoid for said in self.unrecorded)
         return self if sets_limits else replace(self, recorded=len(self.said))
 
+    def after_consent_to_remember(self) -> "Shopping":
+        brief = self.brief.model_copy(update={"remembered": True})
+        return replace(self, brief=brief, briefs=self.briefs | {brief.relationship or "": brief})
+
     def after_prose_question(self, topics: tuple[Topic, ...]) -> "Shopping":
         topics = tuple(topic for topic in topics if topic in self.brief.unknown() and not self.cards)
         if set(topics) & set(self.missing):

@@ -30,17 +30,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     CREATE_CHECKOUT_DRAFT,
     GIVE_UP,
 )
-NOISE = (
-    "title",
-    "default",
-    "$defs",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "minimum",
-    "maximum",
-    "exclusiveMaximum",
-)
+KEYWORDS = ("type", "description", "properties", "required", "items")
 
 
 class Toolbox:
@@ -87,7 +77,7 @@ def _slim(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     """Plain JSON Schema that any server can read: no references, unions or bounds. Pydantic checks those."""
     node = {**node, **node.get("anyOf", [{}])[0]}
     node = {**definitions.get(node.get("$ref", "").rpartition("/")[2], {}), **node}
-    slim = {key: value for key, value in node.items() if key not in (*NOISE, "anyOf", "$ref")}
+    slim = {key: value for key, value in node.items() if key in KEYWORDS}
     if "items" in slim:
         slim["items"] = _slim(slim["items"], definitions)
     if "properties" in slim:

@@ -13,6 +13,7 @@ from tools.brief import Brief, Origin
 from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool, as_json
 from tools.effects import BriefUpdated
 from tools.grounding import age_was_said, budgets_said, was_mentioned
+from tools.people import LASTING, People
 from tools.reader import Reading, numbers, read
 from tools.shopping import Shopping
 
@@ -62,7 +63,7 @@ class _Update:
             self.values[name] = value
             self.values["origins"][name] = origin
 
-    def recipient(self) -> None:
+    def recipient(self, people: People | None) -> None:
         brief, given = self.shopping.brief, self.changes.relationship
         name = given and (read(given, "recipient").relationship or given.lower())
         is_new = not brief.relationship or brief.is_assumed("relationship")
@@ -76,8 +77,20 @@ class _Update:
         if not is_new and name != brief.relationship:  # another person: their own brief
             other = self.shopping.briefs.get(name or "", Brief())
             self.values = dict(other) | {"origins": dict(other.origins)}
+        if name and name not in self.shopping.briefs and people:
+            self._recall(people.recall(name, " ".join(said.text for said in self.shopping.unrecorded)))
         self.put("relationship", name)
         self.values["origins"]["relationship"] = "said"
+
+    def _recall(self, remembered: Brief | None) -> None:
+        for name in (*LASTING, "given", "remembered") if remembered else ():
+            if value := getattr(remembered, name):
+                now = self.values[name]
+                self.put(
+                    name,
+                    tuple(dict.fromkeys(value + now)) if isinstance(now, tuple) else now or value,
+                    "remembered",
+                )
 
     def age(self) -> None:
         age = self.changes.age
@@ -172,7 +185,7 @@ class _Update:
 
 def update_brief(changes: BriefChanges, context: Context) -> Result:
     update = _Update(changes, context.shopping)
-    update.recipient()
+    update.recipient(context.people)
     update.age()
     update.budget()
     update.tastes()

@@ -24,6 +24,7 @@ class Line(Named):
     say: str | None = None
     approve: str | None = None
     reject: str | None = None
+    remember: bool = False
 
 
 def serve(app: GiftGenius, lines: Iterable[bytes], out: TextIO) -> None:
@@ -55,6 +56,8 @@ def respond(app: GiftGenius, raw: bytes) -> dict[str, Any]:
             app.runner.finish(log)  # whatever a killed process left undone comes first
             if action:
                 app.play(log, action)
+            if line.remember:
+                app.remember(log)
     except ValidationError as invalid:
         first = invalid.errors()[0]
         error = f"That line is not valid. {'.'.join(map(str, first['loc'])) or 'JSON'}: {first['msg']}."

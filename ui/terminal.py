@@ -31,6 +31,10 @@ def chat(app: GiftGenius, console: Console, name: str | None) -> None:
     while True:
         try:
             typed = console.input("\n[bold]> [/]")
+            if log and typed.strip() == "/remember":
+                app.remember(log)
+                console.print("Remembered. The web app's People page can edit or erase it.", style="dim")
+                continue
             action = _action(typed, log.refresh() if log else State())
             log = log or app.conversations.create(actions.clean(typed), name)
             app.start(log, action)

@@ -49,6 +49,6 @@ def test_a_gift_note_is_checked_like_a_message(note):
 def test_a_question_in_prose_does_not_show_old_chips(app, shopper):
     asks = calls("ask_user", question="Who is it for?", options=["Mom", "Dad"])
     app.model = ScriptedModel([asks, says("Sorry, who is it for?")])
-    assert shopper.say("Hello").options == ("Mom", "Dad")
+    assert shopper.say("Hello").shopping.options == ("Mom", "Dad")
     state = shopper.say("Hmm")
     assert (state.status, state.shopping.options) == ("question", ())

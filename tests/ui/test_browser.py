@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import Server, button, chromium, send
+from tests.fake_server import FakeServer, calls, delta, drips, status
 from tests.shopper import REQUEST
 
 
@@ -97,3 +98,57 @@ def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
     expect(button(page, "For Dad")).to_have_count(0)
     page.goto(address)
     expect(page.get_by_text("That conversation was not found")).to_be_visible()
+
+
+def test_remembering_and_erasing_a_person(page):
+    send(page, REQUEST)
+    button(page, "Remember this person").click()
+    expect(button(page, "Update what is remembered")).to_be_visible()
+    page.get_by_role("link", name="People").click()
+    expect(page.get_by_role("heading", name="Father")).to_be_visible()
+    button(page, "Erase").click()
+    expect(page.get_by_text("Nobody is remembered")).to_be_visible()
+
+
+def pick_model(page, address, key=""):
+    page.get_by_test_id("stSidebar").get_by_text("Built-in planner (no LLM)").click()
+    page.get_by_text("Another address").click()
+    page.get_by_label("Model name").fill("scripted")
+    page.get_by_label("Address", exact=True).fill(address)
+    page.get_by_label("API key", exact=True).fill(key)
+    button(page, "Use this model").click()
+    expect(page.get_by_text("Answering: scripted at")).to_be_visible()
+
+
+def test_text_streams_stays_text_and_can_be_stopped(page, server, tmp_path):
+    markup = (
+        "$5 or $6 ![x](http://127.0.0.1:1/x.png) [go](http://127.0.0.1:1/y) www.example.com **b** :red[c]"
+    )
+    script = [drips(delta(content="Let me think ")), drips(delta(content="Still here "))]
+    script += [calls(("ask_user", {"question": markup, "options": [markup, "www.example.com"]})), status(401)]
+    with FakeServer(*script) as model:
+        pick_model(page, model.url, key="a-secret-typed-key")
+        send(page, markup)
+        expect(page.get_by_text("Let me think")).to_be_visible()
+        assert model.requests[0].headers["Authorization"] == "Bearer a-secret-typed-key"
+
+        server.kill()  # in mid-run
+        server.start()
+        page.reload()
+        expect(page.get_by_text("Still here")).to_be_visible()
+        button(page, "Stop").click()
+        expect(page.get_by_text("Stopped, as you asked")).to_be_visible()
+
+        button(page, "Retry").click()
+        expect(button(page, "Skip")).to_be_visible()
+        expect(
+            page.locator(
+                ".katex, [data-testid=stChatMessage] :is(img, a), [data-testid=stSidebar] :is(img, a)"
+            )
+        ).to_have_count(0)
+
+        send(page, REQUEST)
+        expect(page.get_by_text("did not accept the API key").last).to_be_visible()
+        button(page, "Continue with the built-in planner").click()
+        expect(button(page, "Choose").first).to_be_visible()
+    assert not any(b"a-secret-typed-key" in file.read_bytes() for file in (tmp_path / "home").iterdir())

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from agent import actions
-from agent.state import State
+from agent.log import Log
 from data.errors import Problem
 from data.money import DEFAULT_CURRENCY, Money, currencies
 from data.text import stems
@@ -16,6 +16,7 @@ from ui.web import visit
 from ui.web.escaping import escape
 from ui.wording import rate_notice
 
+BADGES = {"assumed": " :orange-badge[assumed]", "remembered": " :blue-badge[remembered]"}
 LABELS = {
     "relationship": "For",
     "age": "Age",
@@ -28,8 +29,8 @@ LABELS = {
 }
 
 
-def brief_panel(state: State) -> None:
-    brief = state.shopping.brief
+def brief_panel(log: Log) -> None:
+    brief = log.state.shopping.brief
     st.subheader("Brief", anchor=False)
     describe(brief)
     with st.expander("Edit the brief", type="compact"):
@@ -38,11 +39,20 @@ def brief_panel(state: State) -> None:
             key=f"brief-{hash(brief.model_dump_json())}",
             on_save=lambda new: visit.do(actions.edit_brief(new)),
         )
+    if brief.relationship:
+        st.button(
+            "Update what is remembered" if brief.remembered else "Remember this person",
+            icon=":material/bookmark:",
+            on_click=visit.handler(visit.app().remember),
+            args=[log],
+        )
+        st.caption("Keeps their tastes and gifts for next time. Edit or erase them under People.")
 
 
 def describe(brief: Brief) -> None:
     def shown(field: str, value: object, entry: str | None = None) -> str:
-        return escape(value) + " :orange-badge[assumed]" * brief.is_assumed(field, entry)
+        origin = brief.origins.get(f"{field}:{entry}") or brief.origins.get(field)
+        return escape(value) + BADGES.get(origin or "", "")
 
     rows = {
         label: shown(name, value)
@@ -59,38 +69,37 @@ def describe(brief: Brief) -> None:
         st.caption(escape(rate_notice()))
 
 
-def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
+def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None], lasting_only: bool = False) -> None:
     with st.form(key, border=False):
         st.text_input("For", brief.relationship or "", max_chars=80, key=f"{key}-relationship")
-        st.number_input("Age", 0, 120, brief.age, key=f"{key}-age")
-        st.text_input("Occasion", brief.occasion or "", max_chars=80, key=f"{key}-occasion")
-        for name, label in (("budget_min", "Spend at least"), ("budget_max", "Spend at most")):
-            budget = getattr(brief, name)
-            st.number_input(label, 0.0, 1e15, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
-        st.selectbox(
-            "Currency",
-            currencies(),
-            currencies().index(brief.currency or DEFAULT_CURRENCY),
-            key=f"{key}-currency",
-        )
+        st.number_input("Age", 0, 150, brief.age, key=f"{key}-age")
+        st.text_input("Work", brief.profession or "", max_chars=80, key=f"{key}-profession")
+        st.text_input("Gender", brief.gender or "", max_chars=80, key=f"{key}-gender")
         for name, label in (("interests", "Likes"), ("avoid", "Avoid")):
-            st.text_area(
-                f"{label}, separated by commas",
-                ", ".join(getattr(brief, name)),
-                max_chars=1000,
-                key=f"{key}-{name}",
-            )
-        st.date_input("Needed by", brief.needed_by, key=f"{key}-needed_by")
+            entries = ", ".join(getattr(brief, name))
+            st.text_area(f"{label}, separated by commas", entries, max_chars=1000, key=f"{key}-{name}")
+        if not lasting_only:
+            _this_occasion(brief, key)
         st.form_submit_button("Save", on_click=_save, args=[brief, key, on_save])
+
+
+def _this_occasion(brief: Brief, key: str) -> None:
+    for name, label in (("budget_min", "Spend at least"), ("budget_max", "Spend at most")):
+        budget = getattr(brief, name)
+        st.number_input(label, 0.0, 1e15, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
+    currency = currencies().index(brief.currency or DEFAULT_CURRENCY)
+    st.selectbox("Currency", currencies(), currency, key=f"{key}-currency")
+    st.text_input("Occasion", brief.occasion or "", max_chars=80, key=f"{key}-occasion")
+    st.date_input("Needed by", brief.needed_by, key=f"{key}-needed_by")
 
 
 @visit.handler
 def _save(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
     def typed(name: str) -> Any:
-        return st.session_state[f"{key}-{name}"]
+        return st.session_state.get(f"{key}-{name}")
 
     def phrases(name: str) -> tuple[str, ...]:
-        parts = [part.lower() for part in re.split("[,;\n]", typed(name)) if stems(part)]
+        parts = [part.lower() for part in re.split("[,;\n]", typed(name) or "") if stems(part)]
         return tuple(dict.fromkeys(map(actions.clean, parts)))
 
     low, high = (
@@ -101,8 +110,10 @@ def _save(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
         raise Problem("The least to spend is more than the most to spend.")
     on_save(
         brief.edited(
-            relationship=" ".join(phrases("relationship")) or None,
-            occasion=" ".join(phrases("occasion")) or None,
+            **{
+                name: " ".join(phrases(name)) or None
+                for name in ("relationship", "profession", "gender", "occasion")
+            },
             age=typed("age"),
             budget_min=low,
             budget_max=high,

@@ -20,7 +20,7 @@ def draw(log: Log | None) -> None:
     elif index.notice:
         st.caption(escape(index.notice))
     if log:
-        brief_panel(state)
+        brief_panel(log)
         st.subheader("Summary", anchor=False)
         st.caption(escape(state.summary or "After 20 messages, the older ones are summarised here."))
     if rows := visit.app().conversations.newest(limit=st.session_state.get("listed", 15) + 1):

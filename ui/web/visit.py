@@ -26,7 +26,9 @@ def app() -> GiftGenius:
 
 def current() -> Log | None:
     name = st.query_params.get("c")
-    return app().conversations.open(name) if name else None
+    row = app().conversations.row(name) if name else None
+    # On a personal machine a link also opens an evaluation's trace, which the sidebar does not list.
+    return app().conversations.open(row.id, row.owner) if row else None
 
 
 def state_of(log: Log | None) -> State:
