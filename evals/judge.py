@@ -26,6 +26,12 @@ def topics_asked(question: str) -> list[Topic]:
     return [topic for topic, words in WORDS["asks"].items() if has(sentences, words)]
 
 
+def is_among(label: str, entries: Iterable[str]) -> bool:
+    """Whether a brief's list has this label: as a synonym, or with a word more or less ("red wine")."""
+    names = [label, *(name for names in WORDS["same"] if label in names for name in names)]
+    return any(has(entry, names) or has(label, [entry]) for entry in entries)
+
+
 def suits(product: Product, interest: str) -> bool:
     text = " | ".join([product.title, product.description, *product.interests])
     return has(text, [interest, *WORDS["likes"].get(interest, [])])

@@ -1,13 +1,17 @@
 """The sets of tasks that can be played, and the bar that each must clear."""
 
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from data.errors import Problem
 from evals.labelled import DEVELOPMENT, Labelled, read_requests
+from evals.reading import grade_reading
 from evals.runner import Grader, grade_ending
 from evals.task import Expect, Task
 
+TASKS = Path(__file__).parent / "tasks" / "shopping.toml"
 REQUESTS = 20
 VAGUE = Task(
     id="vague", moves=("a gift for my mom",), expect=Expect(ends="question", unknown=("age", "budget"))
@@ -26,6 +30,21 @@ class Suite:
         if unknown := set(ids) - {task.id for task in self.tasks}:
             raise Problem(f"The {self.name} suite has no task called {', '.join(sorted(unknown))}.")
         return replace(self, tasks=tuple(task for task in self.tasks if task.id in ids))
+
+
+def shopping_suite() -> Suite:
+    tasks = tomllib.loads(TASKS.read_text("utf-8"))["task"]
+    return Suite("shopping", tuple(map(Task.model_validate, tasks)))
+
+
+def reading_suite(file: Path) -> Suite:
+    """Questions are skipped, so that everything the agent knows came from the first message."""
+    requests = {f"line-{n}": request for n, request in enumerate(read_requests(file), 1)}
+    return Suite(
+        f"reading-{file.stem}",
+        tuple(Task(id=name, moves=(request.text,)) for name, request in requests.items()),
+        grade=lambda shopper: grade_reading(shopper, requests[shopper.task.id].expect),
+    )
 
 
 def requests_suite() -> Suite:

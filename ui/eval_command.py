@@ -1,5 +1,6 @@
 """`giftgenius eval`: plays a suite on the configured model, and reports."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -9,7 +10,10 @@ from data.settings import load_settings
 
 
 def evaluate(
-    suite: Annotated[Literal["requests"], typer.Option(help="What to play.")] = "requests",
+    suite: Annotated[
+        Literal["shopping", "requests", "reading"], typer.Option(help="What to play.")
+    ] = "shopping",
+    file: Annotated[Path | None, typer.Option(help="Labelled requests for the reading suite.")] = None,
     only: Annotated[str | None, typer.Option(metavar="ID,...", help="Only these tasks.")] = None,
     repeats: Annotated[int, typer.Option(min=1, help="Play each task k times, for pass^k.")] = 1,
     save: Annotated[bool, typer.Option("--save", help="Keep the result as the baseline.")] = False,
@@ -20,10 +24,17 @@ def evaluate(
     from evals import suites
     from evals.display import Display, JsonDisplay
     from evals.evaluation import run_suite
+    from evals.labelled import HELD_OUT
 
     if save and only:
         raise Problem("A baseline covers a whole suite, so --save cannot go with --only.")
-    chosen = suites.requests_suite()
+    if file and suite != "reading":
+        raise Problem("--file goes with --suite reading.")
+    chosen = {
+        "shopping": suites.shopping_suite,
+        "requests": suites.requests_suite,
+        "reading": lambda: suites.reading_suite(file or HELD_OUT),
+    }[suite]()
     if only:
         chosen = chosen.only([name.strip() for name in only.split(",")])
     display = JsonDisplay() if as_json else Display()
