@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from agent import events as e
 from agent.config import Config, ModelChoice
 from agent.log import Action
-from agent.models.protocol import Call, new_call_id
+from agent.models.protocol import Call, Message, new_call_id
 from agent.state import State
 from data.errors import Problem
 from tools.brief import Brief
@@ -87,6 +87,13 @@ def configure(**changes: object) -> Action:
     return lambda state: [e.Configured(config=Config.model_validate(dict(state.config) | changes))]
 
 
+def go_on(move: Message | None = None) -> Action:
+    """One step of a paused run."""
+    if move:
+        _storable(move.text + "".join(call.arguments for call in move.calls))
+    return lambda state: [e.Continued(move=move)] if state.status == "paused" else []
+
+
 def retry(state: State) -> list[e.Event]:
     return [e.Retried()] if state.status == "stopped" else []
 
@@ -97,7 +104,7 @@ def continue_with_builtin(state: State) -> list[e.Event]:
 
 def stop(state: State) -> list[e.Event]:
     stopped = e.Stopped(reason="user", text="Stopped, as you asked. Send a message to carry on.")
-    return halt(state, stopped) if state.status == "working" else []
+    return halt(state, stopped) if state.status in ("working", "paused") else []
 
 
 def halt(state: State, stopped: e.Stopped) -> list[e.Event]:

@@ -5,6 +5,7 @@ import time
 
 from agent.calls import ask_approval, in_thread
 from agent.events import Approved, CheckoutStarted, Event, ToolReturned
+from agent.log import IMPORTED
 from agent.workspace import Workspace
 from data.errors import Problem
 from tools.contract import Context, Refusal, Result
@@ -18,6 +19,8 @@ async def settle(agent: Workspace) -> list[Event]:
     consent, request = state.consent, state.request
     assert consent and request
 
+    if agent.log.owner == IMPORTED:
+        return [_no_draft(request.call_id, "This is an imported trace, which can never create a draft.")]
     if state.checkout_started:
         result = await _draft(consent, context)
         return [ToolReturned(call_id=request.call_id, result=result, seconds=time.time() - started)]

@@ -1,6 +1,7 @@
 """What can be set for one conversation. Whatever it leaves unset comes from the settings."""
 
 from decimal import Decimal
+from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field
@@ -10,6 +11,8 @@ from data.settings import Address, Settings
 
 BUILTIN = "builtin"
 BUILTIN_LABEL = "Built-in planner (no LLM)"
+LEARNER = "you"
+LEARNER_LABEL = "You, as the model (no LLM)"
 OPENAI = "https://api.openai.com/v1"
 OPENAI_DEFAULT = "gpt-6-luna"
 OLLAMA = "http://localhost:11434/v1"
@@ -28,6 +31,8 @@ class ModelChoice(Frozen):
     def label(self) -> str:
         if self.name == BUILTIN:
             return BUILTIN_LABEL
+        if self.name == LEARNER:
+            return LEARNER_LABEL
         return f"{self.name} at {'OpenAI' if self.address == OPENAI else urlsplit(self.address).netloc}"
 
 
@@ -38,12 +43,15 @@ class Limits(Frozen):
     tokens: int = Field(gt=0)
     cost_usd: Decimal = Field(gt=0)
     seconds: float = Field(gt=0)
+    off: frozenset[Literal["repeat", "cost"]] = frozenset()  # for demos; the other limits are the hard cap
 
 
 class Config(Frozen):
     model: ModelChoice | None = None
     limits: Limits | None = None
     instructions: str | None = None
+    step_mode: bool = False
+    summarise: bool = True
 
     def model_or(self, settings: Settings) -> ModelChoice:
         name = settings.model or (OPENAI_DEFAULT if settings.openai_api_key else BUILTIN)

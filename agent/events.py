@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from agent.config import Config
+from agent.config import Config, Limits
 from agent.models.protocol import Call, Message, Usage
 from data.frozen import Frozen
 from tools.brief import Brief
@@ -72,6 +72,19 @@ class Configured(Timed):
     config: Config
 
 
+class Continued(Timed):
+    """Lets a paused run take one step. A learner who plays the model gives its reply here."""
+
+    kind: Literal["continued"] = "continued"
+    move: Message | None = None
+
+
+class Forked(Timed):
+    """The events before this one were copied from another conversation."""
+
+    kind: Literal["forked"] = "forked"
+
+
 # What the agent does
 
 
@@ -80,6 +93,7 @@ class ModelCalled(Timed):
     model: str
     instructions: str  # content hashes: with the state before this event, they rebuild the request
     tools: str
+    limits: Limits | None = None
 
 
 class ModelReplied(Timed):
@@ -125,6 +139,10 @@ class Summarised(Timed):
     usage: Usage | None = None
 
 
+class Paused(Timed):
+    kind: Literal["paused"] = "paused"
+
+
 class Stopped(Timed):
     kind: Literal["stopped"] = "stopped"
     reason: StopReason
@@ -136,6 +154,9 @@ Event = (
     UserEvent
     | Remembered
     | Configured
+    | Continued
+    | Forked
+    | Paused
     | ModelCalled
     | ModelReplied
     | ModelFailed

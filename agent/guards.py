@@ -58,7 +58,7 @@ GUARDS: dict[StopReason, Callable[[Run, Limits], str | None]] = {
 
 def reason_to_stop(run: Run, limits: Limits) -> Stopped | None:
     for reason, guard in GUARDS.items():
-        if text := guard(run, limits):
+        if reason not in limits.off and (text := guard(run, limits)):
             return Stopped(reason=reason, text=text)
     return None
 

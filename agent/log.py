@@ -15,6 +15,7 @@ from data.errors import Problem
 from data.tables import ConversationRow, EventRow
 
 LOCAL = "local"  # the owner of everything on a personal machine
+IMPORTED = "imported"  # the owner of traces from elsewhere, and of their forks
 Action = Callable[[State], Sequence[Event]]
 
 

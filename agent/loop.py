@@ -14,13 +14,13 @@ from agent import approval, guards, memory
 from agent.actions import halt
 from agent.calls import run_call, skip_the_rest
 from agent.config import Limits
-from agent.events import Event, ModelFailed, ModelReplied, Stopped
+from agent.events import Event, ModelFailed, ModelReplied, Paused, Stopped
 from agent.models.protocol import ModelError
 from agent.replies import ask_model
 from agent.state import State
 from agent.workspace import Workspace
 
-Step = Literal["settle approval", "wait", "run tools", "summarise", "call model"] | Stopped
+Step = Literal["settle approval", "wait", "pause", "run tools", "summarise", "call model"] | Stopped
 
 
 async def run(agent: Workspace) -> None:
@@ -40,17 +40,19 @@ def next_step(state: State, limits: Limits) -> Step:
     if state.status != "working":
         return "wait"
     if state.open_calls:
-        return "run tools"
+        return "pause" if state.must_pause else "run tools"
     if stopped := guards.reason_to_stop(state.run, limits):
         return stopped
     if memory.overflow(state):
         return "summarise"
-    return "call model"
+    return "pause" if state.must_pause else "call model"
 
 
 async def do(step: Step, agent: Workspace) -> Sequence[Event]:
     if isinstance(step, Stopped):
         return [step]
+    if step == "pause":
+        return [Paused()]
     if step == "settle approval":
         return await approval.settle(agent)
     async with asyncio.timeout(agent.seconds_left):  # cuts through a hung server or a slow tool

@@ -23,7 +23,7 @@ FROM_STATE = "typed state"
 def overflow(state: State) -> int:
     """How many of the oldest entries to fold away, if any."""
     starts = [place for place, message in enumerate(state.messages) if message.role != "tool"]
-    if len(starts) <= MOST_MESSAGES:
+    if len(starts) <= MOST_MESSAGES or not state.config.summarise:
         return 0
     cuts = [starts[-keep] for keep in KEEP]
     return next((cut for cut in cuts if state.messages[cut].role == "user"), cuts[0])

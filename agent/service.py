@@ -1,9 +1,10 @@
 """The application put together. The web app, the terminal and the tests all start here."""
 
-from agent.config import ModelChoice
+from agent.config import LEARNER, ModelChoice
 from agent.conversations import Conversations
 from agent.events import Remembered
 from agent.log import LOCAL, Action, Log
+from agent.models.learner import Learner
 from agent.models.protocol import Model
 from agent.models.registry import Models
 from agent.runner import Runner
@@ -59,12 +60,18 @@ class GiftGenius:
     def model_choice(self, state: State) -> ModelChoice:
         return state.config.model_or(self.settings)
 
+    def _model_for(self, state: State) -> Model:
+        choice = self.model_choice(state)
+        if choice.name == LEARNER:
+            return Learner(state.released.move if state.released else None)
+        return self.model or self.models.get(choice)
+
     def workspace(self, log: Log) -> Workspace:
         state = log.state
         return Workspace(
             log=log,
             state=state,
-            model=self.model or self.models.get(self.model_choice(state)),
+            model=self._model_for(state),
             limits=state.config.limits_or(self.settings),
             tools=self.tools,
             catalog=self.catalog,

@@ -6,13 +6,13 @@ from decimal import Decimal
 from typing import Literal
 
 from agent import events as e
-from agent.config import Config
+from agent.config import LEARNER, Config
 from agent.models.protocol import Call, Message, Usage
 from tools.ask_user import topics_of
 from tools.effects import BriefUpdated
 from tools.shopping import Shopping
 
-Status = Literal["idle", "working", "question", "approval", "stopped"]
+Status = Literal["idle", "working", "paused", "question", "approval", "stopped"]
 NOTICE = "[GiftGenius, not the shopper]"
 BRIEF_EDITED = f"{NOTICE} The shopper edited the brief. Search again."
 WARNING = "You have repeated yourself and got the same result. Do something different, or the run stops."
@@ -48,11 +48,18 @@ class State:
     consent: e.Approved | None = None
     checkout_started: bool = False
     moved_on: bool = False  # the shopper has asked for something else since giving that consent
+    released: e.Continued | None = None  # leave for a paused run to take one step
     shopping: Shopping = field(default_factory=Shopping)
 
     @property
     def has_work(self) -> bool:
         return self.status == "working" or self.consent is not None
+
+    @property
+    def must_pause(self) -> bool:
+        """Step mode holds every model call and tool run. A learner playing the model is waited for too."""
+        learners_turn = self.config.model and self.config.model.name == LEARNER and not self.open_calls
+        return bool(self.config.step_mode or learners_turn) and not self.released
 
     @property
     def pending(self) -> e.ApprovalRequested | None:
@@ -65,6 +72,8 @@ def fold(state: State, event: e.Event) -> State:
         state = replace(state, status="working", run=Run())
     if state.consent and isinstance(event, e.UserSaid | e.BriefEdited):
         state = replace(state, moved_on=True)
+    if state.released and not isinstance(event, e.ModelCalled | e.Summarised):
+        state = replace(state, released=None)
     state = _apply(state, event)
     return replace(state, sequence=state.sequence + 1, run=_metered(state.run, event))
 
@@ -93,7 +102,15 @@ def _apply(state: State, event: e.Event) -> State:
         case e.Remembered():
             return replace(state, shopping=shopping.after_consent_to_remember())
         case e.Configured(config=config):
-            return replace(state, config=config)
+            return replace(
+                state, config=config, status="working" if state.status == "paused" else state.status
+            )
+        case e.Paused():
+            return replace(state, status="paused")
+        case e.Continued():
+            return replace(state, status="working", released=event)
+        case e.Forked() if state.status == "approval":
+            return replace(state, status="idle")
         case e.ModelCalled():
             return replace(state, run=replace(run, steps=run.steps + 1))
         case e.ModelReplied():

@@ -55,7 +55,10 @@ class Workspace:
         self.commit(
             [
                 ModelCalled(
-                    model=self.model.label, instructions=store(instructions), tools=store(json.dumps(tools))
+                    model=self.model.label,
+                    instructions=store(instructions),
+                    tools=store(json.dumps(tools)),
+                    limits=self.limits,
                 )
             ]
         )

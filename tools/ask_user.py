@@ -24,10 +24,13 @@ def ask_user(asking: Question, context: Context) -> Result:
     refuse_invented_amounts(asking.question, shopping)
     if not (shopping.found or shopping.shown):
         if len(shopping.questions) >= MAX_QUESTIONS:
-            raise Refusal(f"You have asked {MAX_QUESTIONS} questions, which is the limit. Call search_gifts.")
+            raise Refusal(
+                f"You have asked {MAX_QUESTIONS} questions, which is the limit. Call search_gifts.",
+                "questions",
+            )
         if topics == ("budget",) and shopping.brief.currency:
             advice = f"Ask about: {shopping.missing[0]}." if shopping.missing else "Call search_gifts."
-            raise Refusal(f"The shopper already gave the budget. {advice}")
+            raise Refusal(f"The shopper already gave the budget. {advice}", "questions")
     options = tuple(dict.fromkeys(option[:60] for option in asking.options if option))[:MAX_OPTIONS]
     return Result(
         text="Asked. The shopper's next message is the answer.",
@@ -53,5 +56,6 @@ ASK_USER = Tool(
     arguments=Question,
     run=ask_user,
     doing="Asking you",
+    checks=("amounts", "questions"),
     useful=_useful,
 )

@@ -32,6 +32,7 @@ CHECK_AVAILABILITY = Tool(
     arguments=Ids,
     run=check_availability,
     doing="Checking stock and delivery",
+    checks=("ids",),
     useful=lambda shopping: bool(shopping.cards),
     read_only=True,
 )

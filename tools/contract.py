@@ -12,6 +12,7 @@ from data.catalog.product import Product
 from data.catalog.store import Catalog
 from data.frozen import Frozen
 from tools.checkout import Checkout
+from tools.checks import Check
 from tools.effects import Effect
 from tools.order import Order
 from tools.people import People
@@ -21,18 +22,23 @@ from tools.shopping import Shopping
 class Refusal(Exception):
     """A call that will not be carried out. The message tells the model what to do instead."""
 
+    def __init__(self, why: str, check: Check | None = None) -> None:
+        super().__init__(why)
+        self.check = check
+
 
 class Result(Frozen):
     text: str  # for the model
     note: str  # for the shopper's timeline
     error: bool = False
+    refused_by: Check | None = None
     effect: Effect | None = None
     ends: Literal["answer", "question", "gave_up"] | None = None
     says: str = ""  # to the shopper, when the run ends here
 
     @classmethod
-    def refused(cls, why: str) -> "Result":
-        return cls(text=f"Error: {why}", note=why, error=True)
+    def refused(cls, why: str, check: Check | None = None) -> "Result":
+        return cls(text=f"Error: {why}", note=why, error=True, refused_by=check)
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,6 @@ class Context:
     checkout: Checkout
     today: date
     people: People | None = None
-    guards_off: frozenset[str] = frozenset()
 
     def product(self, product_id: str) -> Product:
         """The catalog's current entry for an id that a tool has returned in this conversation."""
@@ -55,9 +60,9 @@ class Context:
         if len(matches) != 1:
             recent = self.shopping.found.prices if self.shopping.found else list(seen)[-8:]
             advice = f"Use these ids: {', '.join(recent)}." if recent else "Call search_gifts first."
-            raise Refusal(f"No tool returned the id {wanted[:60]!r}. {advice}")
+            raise Refusal(f"No tool returned the id {wanted[:60]!r}. {advice}", "ids")
         if not (product := self.catalog.get(matches[0])):
-            raise Refusal(f"{matches[0]} is no longer in the catalog. Search again.")
+            raise Refusal(f"{matches[0]} is no longer in the catalog. Search again.", "ids")
         return product
 
 
@@ -94,6 +99,7 @@ class Tool(Generic[A]):
     doing: str  # for the timeline
     useful: Callable[[Shopping], bool] = lambda _: True  # offered to the model only while this holds
     read_only: bool = False
+    checks: tuple[Check, ...] = ()  # in the order that it makes them
 
 
 def as_json(value: Any) -> str:

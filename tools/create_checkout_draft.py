@@ -62,11 +62,11 @@ def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
         product = line.product
         if product.stock is not None and line.quantity > product.stock:
             left = f"has only {product.stock} left" if product.stock else "is out of stock"
-            raise Refusal(f"{product.title} {left}, so no draft was made.")
+            raise Refusal(f"{product.title} {left}, so no draft was made.", "stock")
         if why := misfit(product, brief.model_copy(update={"budget_max": None}), context.today):
             warnings.append(f"{product.title} {why}.")
     if len({line.product.price.currency for line in lines}) > 1:
-        raise Refusal("These gifts are priced in different currencies. Make one draft for each.")
+        raise Refusal("These gifts are priced in different currencies. Make one draft for each.", "stock")
     order = Order(lines=tuple(lines), gift_note=gift_note)
     if brief.budget_max and order.total.exceeds(brief.budget_max):
         warnings.append(f"The total is over your budget of {brief.budget_max}.")
@@ -79,5 +79,6 @@ CREATE_CHECKOUT_DRAFT = Tool(
     arguments=Basket,
     run=price_order,
     doing="Preparing a checkout draft",
+    checks=("ids", "stock"),
     useful=lambda shopping: bool(shopping.cards) and not shopping.decided,
 )

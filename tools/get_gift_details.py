@@ -30,6 +30,7 @@ GET_GIFT_DETAILS = Tool(
     arguments=Ids,
     run=get_gift_details,
     doing="Reading the details",
+    checks=("ids",),
     useful=lambda shopping: bool(shopping.cards),
     read_only=True,
 )

@@ -21,5 +21,6 @@ GIVE_UP = Tool(
     arguments=Reason,
     run=give_up,
     doing="Giving up",
+    checks=("amounts",),
     useful=lambda shopping: bool(shopping.found and not shopping.found.prices),
 )

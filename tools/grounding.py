@@ -75,7 +75,7 @@ def correction(text: str, shopping: Shopping) -> str | None:
 
 def refuse_invented_amounts(text: str, shopping: Shopping) -> None:
     if why := correction(text, shopping):
-        raise Refusal(why)
+        raise Refusal(why, "amounts")
 
 
 def safe_so_far(partial: str, shopping: Shopping) -> str:

@@ -30,7 +30,7 @@ def present_gifts(offer: Gifts, context: Context) -> Result:
     for gift in offer.gifts:
         product = context.product(gift.id)
         if why := misfit(product, shopping.brief, context.today):
-            raise Refusal(f"{product.id} {why}. Leave it out, or search again.")
+            raise Refusal(f"{product.id} {why}. Leave it out, or search again.", "fit")
         refuse_invented_amounts(gift.reason, shopping)
         cards.setdefault(product.id, Card(product=product, reason=gift.reason, score=gift.score))
     refuse_invented_amounts(offer.message, shopping)
@@ -39,7 +39,7 @@ def present_gifts(offer: Gifts, context: Context) -> Result:
     if not fewest <= len(cards) <= most:
         wanted = str(most) if fewest == most else f"{fewest} to {most}"
         ids = f" Choose from: {', '.join(shopping.found.prices)}." if shopping.found else ""
-        raise Refusal(f"Present {wanted} different gifts in one call, not {len(cards)}.{ids}")
+        raise Refusal(f"Present {wanted} different gifts in one call, not {len(cards)}.{ids}", "count")
     return Result(
         text="Shown to the shopper.",
         note=", ".join(card.product.title for card in cards.values()),
@@ -61,5 +61,6 @@ PRESENT_GIFTS = Tool(
     arguments=Gifts,
     run=present_gifts,
     doing="Picking the best",
+    checks=("brief first", "ids", "fit", "amounts", "count"),
     useful=lambda shopping: bool(shopping.found and shopping.found.prices),
 )

@@ -35,7 +35,7 @@ def search_gifts(search: Search, context: Context) -> Result:
     shopping, brief = context.shopping, context.shopping.brief
     require_current_brief(shopping)
     if shopping.missing:
-        raise Refusal(f"Too early to search. First ask_user about: {shopping.missing[0]}.")
+        raise Refusal(f"Too early to search. First ask_user about: {shopping.missing[0]}.", "brief first")
     ceiling = (
         Money.of(str(search.max_price), brief.currency or DEFAULT_CURRENCY) if search.max_price else None
     )
@@ -65,7 +65,10 @@ def search_gifts(search: Search, context: Context) -> Result:
 
 def require_current_brief(shopping: Shopping) -> None:
     if brief_is_behind(shopping):
-        raise Refusal("The shopper said something that the brief does not hold yet. Call update_brief first.")
+        raise Refusal(
+            "The shopper said something that the brief does not hold yet. Call update_brief first.",
+            "brief first",
+        )
 
 
 def _row(found: Pick, currency: str | None) -> str:
@@ -91,6 +94,7 @@ SEARCH_GIFTS = Tool(
     arguments=Search,
     run=search_gifts,
     doing="Searching the catalog",
+    checks=("brief first",),
     useful=lambda shopping: not (shopping.missing or brief_is_behind(shopping)),
     read_only=True,
 )

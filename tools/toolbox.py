@@ -47,15 +47,17 @@ class Toolbox:
     def run(self, name: str, arguments: str, context: Context) -> Result | Order:
         if not (tool := self.by_name.get(name)):
             names = ", ".join(offered["name"] for offered in self.schemas(context.shopping))
-            return Result.refused(f"There is no tool called {name[:60]!r}. Use one of: {names}.")
+            return Result.refused(
+                f"There is no tool called {name[:60]!r}. Use one of: {names}.", "known tool"
+            )
         try:
             parsed = tool.arguments.model_validate_json(arguments or "{}")
         except ValidationError as error:
-            return Result.refused(f"Invalid arguments for {name}. {_explain(error, tool)}")
+            return Result.refused(f"Invalid arguments for {name}. {_explain(error, tool)}", "arguments")
         try:
             return tool.run(parsed, context)
         except Refusal as refusal:
-            return Result.refused(str(refusal))
+            return Result.refused(str(refusal), refusal.check)
         except Problem:
             raise  # the database's trouble, which no model can correct
         except Exception as error:

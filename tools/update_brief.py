@@ -202,6 +202,7 @@ def update_brief(changes: BriefChanges, context: Context) -> Result:
         text=f"{refused}Brief: {as_json(brief.describe())} {advice}",
         note=refused + brief.in_words(),
         effect=effect,
+        refused_by="said" if refused else None,
     )
 
 
@@ -243,5 +244,6 @@ UPDATE_BRIEF = Tool(
     arguments=BriefChanges,
     run=update_brief,
     doing="Noting what you said",
+    checks=("said",),
     useful=lambda shopping: bool(shopping.unrecorded),
 )

@@ -18,7 +18,7 @@ def report(
     turns = last_turns(log.events, 1) if log else []
     return {
         "conversation": name,
-        "status": "idle" if state.status == "working" else state.status,
+        "status": "idle" if state.status in ("working", "paused") else state.status,
         "stop_reason": run.stop.reason if run.stop else None,
         "error": error,
         "text": turns[-1].text if turns and not error else "",
