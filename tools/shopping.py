@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from data.money import Money
+from data.text import plain, word_list
 from tools.brief import Brief, Topic
 from tools.effects import Asked, BriefUpdated, Card, Declined, Drafted, Effect, Found, Shown
 from tools.order import Draft
@@ -63,7 +64,8 @@ class Shopping:
 
     def after_message(self, text: str, day: date) -> "Shopping":
         said = Said(text, day, self.open_topic)
-        return replace(self.after_click(), said=(*self.said, said))
+        skips = not self.unrecorded and plain(text) in word_list("topics")["skip"]  # nothing to record
+        return replace(self.after_click(), said=(*self.said, said), recorded=self.recorded + skips)
 
     def after_click(self) -> "Shopping":
         return replace(self, open_topic=None, options=(), found=None, decided=False)
@@ -119,9 +121,16 @@ class Shopping:
                 for gift in (card.product for card in self.cards)
             ],
             "drafts": [f"{draft.order.in_words()}: {draft.order.total}" for draft in self.drafts[-5:]],
+            "usual_next_tool": None if self.cards else self._usual_next_tool(),
             "earlier_drafts": len(self.drafts[:-5]),
         }
         return {name: value for name, value in facts.items() if value}
+
+    def _usual_next_tool(self) -> str | None:
+        """A hint on the way to the first cards. Without it, a weak model calls tools that are not on offer."""
+        if self.found:
+            return "present_gifts" if self.found.prices else None
+        return "update_brief" if self.unrecorded else "ask_user" if self.missing else "search_gifts"
 
     def _with_brief(self, brief: Brief) -> "Shopping":
         briefs = self.briefs | ({brief.relationship: brief} if brief.relationship else {})

@@ -27,7 +27,7 @@ Sending = AbstractAsyncContextManager[openai.AsyncAPIResponse[Any]]
 TEMPERATURE = 0.2
 SHORTEST_SECRET = 12  # a shorter key is a placeholder such as "anything", which a reply may well contain
 CALL_AS_TEXT = re.compile(
-    r'<\|?/?(tool_calls?|function)\b|\[TOOL_CALLS\]|"name"\s*:\s*"\w+"\s*,\s*"(arguments|parameters)"'
+    r'<\|?/?(tool_calls?|tool_response|function)\b|\[TOOL_CALLS\]|"name"\s*:\s*"\w+"\s*,\s*"(arguments|parameters)"'
 )
 LONE_SURROGATE_OR_NUL = re.compile("[\ud800-\udfff\0]")
 
