@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tools.reader.numerals import numbers
+from tools.reader.numerals import GROUPING, numbers
 from tools.reader.spelling import language_of, respell
 from tools.reader.words import BOTH, WORD, Languages, cue, fold, phrases, singular
 
@@ -23,7 +23,7 @@ class Mention(NamedTuple):
 class Message:
     def __init__(self, text: str) -> None:
         text = unicodedata.normalize("NFC", text).replace("œ", "oe").replace("Œ", "Oe")
-        text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text).strip()
+        text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", GROUPING.sub("'", text)).strip()
         self.language = language_of(text)
         self.languages: Languages = (self.language,) if self.language else BOTH
         text = respell(text, self.languages)
@@ -56,6 +56,14 @@ class Message:
     def spans(self, start: int, end: int, name: str) -> bool:
         """Whether the cue is all there is between these positions."""
         return bool(cue(self.languages, name).fullmatch(self.text, start, end))
+
+    def within(self, start: int, end: int, name: str) -> bool:
+        """Whether the cue is anywhere between these positions."""
+        return bool(cue(self.languages, name).search(self.text, start, end))
+
+    def sentence_around(self, position: int) -> tuple[int, int]:
+        ends = [0, *(stop.end() for stop in self.find("stop")), len(self.text)]
+        return max(end for end in ends if end <= position), min(end for end in ends if end > position)
 
     def mentions(self, table: str, languages: Languages | None = None) -> list[Mention]:
         """The table's phrases in the message: the longest at each place, with no overlaps."""

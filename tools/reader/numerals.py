@@ -15,11 +15,13 @@ from tools.reader.words import BOTH, EDGE, cue, fold, load
 DIGITS = re.compile(
     r"""(?: [1-9]\d{0,2} (?:[,.']\d{3}){1,4} (?!\d)        # 1,200
           | [1-9] \ \d{3} (?=[,.]\d\d|\ ?[€$]|\ eur)       # 1 299 €, but "dad 60 100€" is two numbers
+          | (?:^|(?<=budget\ )|(?<=\bde\ )|(?<=\ba\ )) [1-9]\d \ \d{3} (?=\ €|\ eur)
           | [1-9]\d{0,2} (?:\ 000){1,3} (?!\d)             # 15 000
           | \d{1,15}
         ) (?:[.,]\d\d?(?!\d))?""",
     re.VERBOSE | re.ASCII,
 )
+GROUPING = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")  # a no-break space inside a number
 RANGE = re.compile(r" ?(?:-+|~|to) ?")
 CENTS = re.compile(r"€(\d\d)(?![\d€])")  # "25€50"
 
@@ -60,7 +62,7 @@ def _currencies() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
 
 def _in_digits(text: str) -> Iterator[Span]:
     for match in DIGITS.finditer(text):
-        value, end = parse_number(match[0]) or Decimal(0), match.end()
+        value, end = parse_number(match[0].replace("'", "")) or Decimal(0), match.end()
         if cue(BOTH, "thousands").match(text, end):
             value, end = Decimal(int(value * 1000)), end + (text[end] == "k")
         yield match.start(), end, value
@@ -83,7 +85,7 @@ def _in_words(text: str) -> Iterator[Span]:
 
 def numbers(text: str) -> list[Number]:
     """Every number in the text, in order. The offsets leave out the currency."""
-    text = fold(text)
+    text = fold(GROUPING.sub("'", text))
     codes, before, after = _currencies()
     found: list[Number] = []
     taken = 0  # a sign serves one amount: in "50€ 30 ans" it is not the 30's

@@ -8,8 +8,8 @@ from tools.reader.words import load
 
 # Each is a pattern in cues.toml. Where two match the same words, the first wins.
 CUES = (
-    *("idiom", "aside", "i_like", "those", "is_out", "is_loved", "likes", "does", "avoids", "owns", "has"),
-    *("wants", "denies", "except", "stop", "clause", "comma", "gear", "choice"),
+    *("idiom", "aside", "i_like", "has_those", "those", "is_out", "is_loved", "likes", "does", "avoids"),
+    *("owns", "has", "wants", "denies", "except", "stop", "clause", "comma", "gear", "choice"),
 )
 SMALL_WORDS = ("filler", "link")
 UNKNOWN = re.compile(r"[^\W_]+(?:[-&.][^\W_]+|(?<=\w\w)(?<!qu)'(?!s\b|ve\b)[^\W_]+)*")

@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 
 from tools.reader.message import Message
 from tools.reader.pieces import Piece, cut
-from tools.reader.words import cue
+from tools.reader.words import load
 
 STANCES = ("likes", "does", "wants", "avoids", "owns", "has", "denies", "aside")
 NEGATIVE = ("avoids", "owns", "denies")
@@ -23,6 +23,7 @@ class Item:
     stance: str
     sentence: int
     first: bool = False  # straight after its cue
+    joined: bool = False  # to the entry before, by a comma or an "and"
     pieces: list[Piece] = field(default_factory=list)
 
 
@@ -41,18 +42,21 @@ def list_items(message: Message, default: str, for_other: bool) -> list[Item]:
         if kind in STANCES:
             items.append(Item(kind, item.sentence, first=True))
         elif kind == "comma":
-            items.append(Item(item.stance, item.sentence))
+            items.append(Item(item.stance, item.sentence, joined=True))
         elif kind in ("stop", "clause", "idiom"):
             items.append(Item(default, item.sentence + (kind == "stop")))
         elif kind == "taboo":
             items += [Item("denies", item.sentence, pieces=[piece]), Item("", item.sentence)]
-        elif kind in ("is_out", "is_loved", "those"):
+        elif kind in ("is_out", "is_loved", "those", "has_those"):
             _look_back(items, kind)
             items.append(Item(default, item.sentence))
         else:
             item.pieces.append(piece)
-    for _, sentence in groupby(items, lambda item: item.sentence):
-        _guess_stances(message, list(sentence))
+    is_portrait = any(item.stance in ("likes", "does") for item in items) and not default
+    for _, group in groupby(items, lambda item: item.sentence):
+        sentence = list(group)
+        _guess_stances(message, sentence)
+        _guess_products(message, sentence, is_portrait)
     return items
 
 
@@ -78,6 +82,9 @@ def _look_back(items: list[Item], kind: str) -> None:
     if not recent or recent[-1].stance == "aside" or last.sentence - recent[-1].sentence > 1:
         return
     target, *earlier = (item for item in reversed(recent) if item.sentence == recent[-1].sentence)
+    too_far = kind == "is_out" and target.sentence < last.sentence
+    if target.stance in ("likes", "does") and (kind == "has_those" or too_far):
+        return  # "collects vinyl and has loads"
     target.first = not any(piece.name for piece in target.pieces)
     for item in [target, *takewhile(_is_plain, earlier)]:  # "mugs and soap are out"
         item.stance = "avoids"
@@ -91,10 +98,41 @@ def _guess_stances(message: Message, sentence: list[Item]) -> None:
         start, end = item.pieces[0].start, items[-1].pieces[-1].end
         if in_list and _is_plain(item):
             item.stance = "does"
-        elif not item.stance and cue(message.languages, "complaint").search(message.text, start, end + 1):
+        elif not item.stance and message.within(start, end + 1, "complaint"):
             item.stance = "has"
         else:
             in_list = not item.stance and _ends_in_hobby(item)
+
+
+def _guess_products(message: Message, sentence: list[Item], is_portrait: bool) -> None:
+    """Beside a portrait of what someone loves, a product named in a cold sentence is unwanted."""
+    goods = set(load("en/terms")["goods"]["names"])
+    for entries in _lists(sentence):
+        start, end = entries[0].pieces[0].start, entries[-1].pieces[-1].end
+        whole = message.sentence_around(start)
+        has_product = any(piece.kind == "thing" for item in entries for piece in item.pieces)
+        is_cold = message.within(*(whole if has_product else (start, end)), "coldness")
+        is_unwanted = is_portrait and is_cold and not message.within(*whole, "warmth")
+        for item in entries:
+            hobbies = {piece.name for piece in item.pieces if piece.kind == "interest"}
+            if is_unwanted and not item.stance and hobbies <= goods:
+                item.stance = "denies"
+            elif item.stance == "has" and has_product and not hobbies and _is_brand(message, item):
+                item.stance = "owns"
+
+
+def _lists(sentence: list[Item]) -> list[list[Item]]:
+    lists: list[list[Item]] = []
+    for item in sentence:
+        if not item.joined:
+            lists.append([])
+        if item.pieces:
+            lists[-1].append(item)
+    return [entries for entries in lists if entries]
+
+
+def _is_brand(message: Message, item: Item) -> bool:
+    return any(piece.kind == "word" and message.said[piece.start].isupper() for piece in item.pieces)
 
 
 def _ends_in_hobby(item: Item) -> bool:

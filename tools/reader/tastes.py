@@ -1,5 +1,6 @@
 """Interests and exclusions: what each entry of a list names."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -10,6 +11,7 @@ from tools.reader.words import load
 
 OPEN = ("likes", "does", "avoids", "owns")  # plain enough to trust with words we do not know
 LONGEST_NAME = 4  # words
+INITIALS = re.compile(r"\b(\w)\.(\w)\b\.? ?")  # "t.v."
 
 
 def read_tastes(message: Message, asked: bool, for_other: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -40,7 +42,9 @@ def _verdicts(message: Message, item: Item, interests: list[str]) -> Iterator[tu
             yield name, not negative
             known = [piece for piece in known if piece not in run]
     for piece in known:
-        if negative or (item.stance == "has" and piece.kind == "thing"):
+        if item.stance == "owns" and piece.name in load("en/terms")["companions"]["names"]:
+            yield piece.name, True
+        elif negative or (item.stance == "has" and piece.kind == "thing"):
             yield piece.name, False
         elif not piece.needs_cue or item.stance in (*OPEN, "wants"):
             yield load("en/terms")["liked_as"].get(piece.name, piece.name), True
@@ -50,13 +54,15 @@ def _name_as_said(message: Message, item: Item, run: list[Piece]) -> str | None:
     """The words themselves, where they say more than the lists do: "axolotls", "old maps"."""
     words = [piece for piece in run if piece.kind != "gear"]
     unknown = [piece for piece in words if piece.kind == "word"]
-    if item.stance not in OPEN or not unknown or len(words) > LONGEST_NAME:
+    compound = sorted(piece.kind for piece in words) == ["interest", "thing"]  # "golf shirts"
+    if item.stance not in OPEN or not (unknown or compound) or len(words) > LONGEST_NAME:
         return None
     if any(piece.kind not in ("filler", "number") for piece in item.pieces if piece.start < run[0].start):
         return None
     if len(unknown) < len(words) and message.language == "fr":
         return None  # better half of it in English than all of it in French
-    if not item.first and any(piece.kind != "filler" for piece in item.pieces if piece.start > run[-1].start):
+    is_entry = item.first or (item.stance == "owns" and message.before(run[0].start, "article"))
+    if not is_entry and any(piece.kind != "filler" for piece in item.pieces if piece.start > run[-1].start):
         return None  # more likely a new clause than another entry
-    name = message.said[words[0].start : words[-1].end].lower()
+    name = INITIALS.sub(r"\1\2 ", message.said[words[0].start : words[-1].end]).strip().lower()
     return name if 2 < len(name) <= 40 else None
