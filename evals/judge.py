@@ -28,13 +28,13 @@ def topics_asked(question: str) -> list[Topic]:
 
 def is_among(label: str, entries: Iterable[str]) -> bool:
     """Whether a brief's list has this label: as a synonym, or with a word more or less ("red wine")."""
-    names = [label, *(name for names in WORDS["same"] if label in names for name in names)]
-    return any(has(entry, names) or has(label, [entry]) for entry in entries)
+    return any(has(entry, _names(label)) or has(label, [entry]) for entry in entries)
 
 
 def suits(product: Product, interest: str) -> bool:
     text = " | ".join([product.title, product.description, *product.interests])
-    return has(text, [interest, *WORDS["likes"].get(interest, [])])
+    names = _names(interest)
+    return has(text, [*names, *(word for name in names for word in WORDS["likes"].get(name, []))])
 
 
 def is_ruled_out(product: Product, exclusion: str) -> bool:
@@ -53,6 +53,10 @@ def misfits(
     if age is not None and not (product.min_age or 0) <= age <= (product.max_age or age):
         faults.append(f"is wrong for age {age}")
     return [f"{product.title} {fault}" for fault in faults]
+
+
+def _names(label: str) -> list[str]:
+    return [label, *(name for names in WORDS["same"] if label in names for name in names)]
 
 
 def _plain(text: str) -> str:

@@ -37,7 +37,7 @@ def grade_reading(shopper: Shopper, labels: Labels) -> tuple[list[str], Counts]:
         "Interests found": _right(interests, len(labels.interests)),
         "Exclusions found": _right(exclusions, len(labels.avoid)),
         "Ruled out, but read as an interest": (len(inverted), len(labels.avoid)),
-        "Cards over budget, wrong for the age or ruled out": (len(unfit), len(cards)),
+        "Cards outside budget, age or exclusions": (len(unfit), len(cards)),
         "Sets with three cards on an interest": _right(generic, 1 if labels.interests else 0),
     }
     return [*budget, *age, *interests, *exclusions, *inverted, *unfit, *generic], counts

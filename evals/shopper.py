@@ -74,6 +74,6 @@ class Shopper:
                 if not (request := self.log.state.pending):
                     raise Problem(f"there is no order to {button[1:]}")
                 return (actions.approve if button == "/approve" else actions.reject)(request.id)
-        for place, product in enumerate(self.cards, 1):
-            move = move.replace(f"{{{place}}}", product.title.lower())
+        for number, product in enumerate(self.cards, 1):
+            move = move.replace(f"{{{number}}}", product.title.lower())
         return actions.say(move)

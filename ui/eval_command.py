@@ -30,11 +30,10 @@ def evaluate(
         raise Problem("A baseline covers a whole suite, so --save cannot go with --only.")
     if file and suite != "reading":
         raise Problem("--file goes with --suite reading.")
-    chosen = {
-        "shopping": suites.shopping_suite,
-        "requests": suites.requests_suite,
-        "reading": lambda: suites.reading_suite(file or HELD_OUT),
-    }[suite]()
+    if suite == "reading":
+        chosen = suites.reading_suite(file or HELD_OUT)
+    else:
+        chosen = suites.requests_suite() if suite == "requests" else suites.shopping_suite()
     if only:
         chosen = chosen.only([name.strip() for name in only.split(",")])
     display = JsonDisplay() if as_json else Display()
