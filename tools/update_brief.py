@@ -26,7 +26,7 @@ def _first_number(value: object) -> object:
     return found[0].value if len(found) == 1 else value
 
 
-Amount = Annotated[float, BeforeValidator(_first_number), Field(ge=0, lt=1e15)]
+Amount = Annotated[float, BeforeValidator(_first_number), Field(lt=1e15)]
 Phrase = Annotated[str, Field(max_length=80)]
 
 
@@ -130,7 +130,7 @@ class _Update:
     def _amount(self, name: str, said: dict[Decimal, str | None]) -> Decimal | None:
         """The model's new value for one end of the budget, if the shopper gave it."""
         amount, current = Decimal(str(getattr(self.changes, name) or 0)), self.values[name]
-        if not amount or (current and amount == current.amount):
+        if amount <= 0 or (current and amount == current.amount):  # weak models write -1 for "none"
             return None
         just_said = any(n.value == amount for message in self.shopping.unrecorded for n in message.numbers)
         if amount in said and (just_said or not current):

@@ -44,5 +44,7 @@ def found_ids(request: Request) -> list[str]:
 
 
 def presents(request: Request) -> Message:
-    gifts = [{"id": gift, "reason": "It suits what you told me.", "score": 0.8} for gift in found_ids(request)[:3]]
+    gifts = [
+        {"id": gift, "reason": "It suits what you told me.", "score": 0.8} for gift in found_ids(request)[:3]
+    ]
     return calls("present_gifts", gifts=gifts)

@@ -34,7 +34,7 @@ def answer(scene: Scene, wish: Wish) -> Message | None:
             return scene.say(scene.words("rejected"))
         case "yes" | "no" | "skip" | "help":
             return _tell(scene, scene.words("help" if scene.cards else "introduce"))
-        case "thanks" | "off_topic":
+        case "thanks" | "off_topic" | "remember":
             again = scene.words(f"ask_{topic}") if (topic := scene.facts.get("answering")) else ""
             return _tell(scene, f"{scene.words(wish.kind)} {again}".strip())
     return None

@@ -12,14 +12,22 @@ from tools.reader import numbers
 NUMBERED = re.compile(
     r"(?:#|\b(?:number|numero|no\.?|n°|option|gift|card|idea|le|la)\s*)(\d+)\b(?!\s*(?:€|e\b|eur|ans))"
 )
-ONLY_NUMBERS = re.compile(
-    r"(?:(?:compare\w*|not|pas)\s+)?(\d(?:\s*(?:,|and|et|&|or|ou|vs|with)\s*\d)*)\W*(?:please)?"
+THEIR_OWN = re.compile(
+    r"\b(?:his|her|their|son|sa|leur) (?!the\b|l[ea]\b|num)[a-z]+"
+)  # "his second marriage"
+# Bare digits name cards at the end of a message, alone or after a word that takes cards.
+LISTED = re.compile(
+    r"(?:^|\b(?:compare\w*|between|entre|not|pas|rid of|remove|drop|numbers?|options?)\s+)"
+    r"(\d(?:\s*(?:,|and|et|&|or|ou|vs|with)\s*\d)*)\W*(?:please)?$"
 )
 
 
 def by_position(text: str, cards: list[Json]) -> list[int]:
     """Places from 0. One may lie past the last card."""
     words, text = word_list("wishes")["positions"], plain(text)
+    for idiom in words["idioms"]:  # "on second thought" points at nothing
+        text = text.replace(plain(idiom), "")
+    text = THEIR_OWN.sub("", text)
     if mentions(text, words["all"]):
         return list(range(len(cards)))
     for count, phrases in enumerate(words["first_few"], 2):
@@ -28,7 +36,7 @@ def by_position(text: str, cards: list[Json]) -> list[int]:
     if mentions(text, words["last_two"]):
         return list(range(len(cards)))[-2:]
     places = [place for place, names in enumerate(words["ordinals"]) if mentions(text, names)]
-    listed = ONLY_NUMBERS.fullmatch(text)
+    listed = LISTED.search(text)
     places += [
         int(digit) - 1 for digit in NUMBERED.findall(text) + re.findall(r"\d", listed[1] if listed else "")
     ]

@@ -14,6 +14,8 @@ NOTE = re.compile(
     r"\s*(?P<note>\S.*)",
     re.IGNORECASE | re.DOTALL,
 )
+A_PAIR = re.compile(r"\b(?:a (?:couple|pair)(?= of (?:th|number|#))|une paire(?= d[eu] ))", re.IGNORECASE)
+QUOTED = re.compile(r"[\"“«](?P<note>[^\"”»]+)[\"”»]")
 ABOUT_CARDS = ("compare", "arrival", "like", "details", "cheaper", "none", "reject")
 
 
@@ -31,8 +33,12 @@ def understand(scene: Scene) -> Wish:
     reading = read(text, answering)
     if scene.edited:
         return Wish("shop")
+    if _cue(text, "remember") and not _tells_something(replace(reading, relationship=None)):
+        return Wish("remember")
     if scene.cards and (wish := _about_the_cards(scene, reading)):
         return wish
+    if (not answering or "?" in text) and (aside := _aside(text, reading)):
+        return Wish(aside)
     if _tells_something(reading):
         return Wish("shop", reading)
     for kind in ("surprise", "skip", "more", "cheaper"):
@@ -55,13 +61,31 @@ def understand(scene: Scene) -> Wish:
     return Wish("off_topic")
 
 
+def _aside(text: str, reading: Reading) -> str | None:
+    """Small talk can hold a date or a hobby by chance: "that's all for today", "write me a poem"."""
+    on_topic = any(_cue(text, kind) for kind in ("describes", "gift", "deadline", "on_behalf"))
+    if on_topic or not _tells_something(reading):
+        return None
+    undated = replace(reading, needed_by=None)
+    if _cue(text, "errand") and not _tells_something(replace(_without_tastes(undated), country=None)):
+        return "off_topic"
+    if _tells_something(undated):
+        return None
+    return "thanks" if _cue(text, "thanks") else "off_topic" if "?" in text else None
+
+
 def _about_the_cards(scene: Scene, reading: Reading) -> Wish | None:
     text, note = scene.said, None
     if written := NOTE.search(text):
         text, note = text[: written.start()], written["note"].strip().strip("\"“”«»' ")
         reading = read(text)
+    elif (quoted := QUOTED.search(text)) and _cue(rest := QUOTED.sub("", text), "write"):
+        text, note, reading = rest, quoted["note"].strip(), read(rest)
     elif _cue(text, "note"):
         note = ""
+    if A_PAIR.search(text):  # a quantity, though "a couple" could also be who the gift is for
+        text = A_PAIR.sub("2", text)
+        reading = read(text)
     if reading.relationship not in (None, scene.brief.get("relationship")) and not _cue(text, "choose"):
         return None
 
@@ -83,8 +107,14 @@ def _about_the_cards(scene: Scene, reading: Reading) -> Wish | None:
             return Wish(kind, reading if describes or not cards else _without_tastes(reading), focus)
     if _cue(text, "not_that") and not _tells_something(reading):
         return Wish("reject" if focus else "none", cards=focus)
+    if places and _cue(text, "against") and not ("?" in text or _cue(text, "choose")):
+        return Wish("reject", cards=cards)
+    if places and "?" in text and reading.needed_by:
+        return Wish("arrival", _without_tastes(reading), cards)
 
     quantity = _quantity(text, ordering=bool(scene.withdrawn), cards=cards if named else ())
+    if places and "?" in text and not (quantity or note or _cue(text, "choose") or _cue(text, "add")):
+        return Wish("details", cards=cards)  # a question about a card is no order for it
     leftover = (
         stems(text) - stems(word_list("wishes")["filler"]) - {w for c in cards for w in title_words(text, c)}
     )
