@@ -7,7 +7,9 @@ from collections import Counter
 
 from pydantic import Field
 
-from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool
+from data.catalog.product import Product
+from data.text import plain
+from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool, as_json
 from tools.effects import Drafted
 from tools.fit import misfit
 from tools.order import MAX_NOTE, MAX_QUANTITY, Line, Order
@@ -16,6 +18,7 @@ from tools.order import MAX_NOTE, MAX_QUANTITY, Line, Order
 class Item(Arguments):
     id: str
     quantity: int = Field(1, ge=1, le=MAX_QUANTITY)
+    variant: str | None = Field(None, description="The option chosen, if the gift has options")
 
 
 class Basket(Arguments):
@@ -26,19 +29,24 @@ class Basket(Arguments):
 def price_order(basket: Basket, context: Context) -> Order:
     if context.shopping.decided:
         raise Refusal("The shopper has just decided on an order. Tell them where it stands, and stop.")
-    quantities: Counter[str] = Counter()
+    quantities: Counter[tuple[str, str | None]] = Counter()
     for item in basket.items:
-        quantities[context.product(item.id).id] += item.quantity
+        product, variant = _chosen(item.id, item.variant, context)
+        quantities[product.id, variant] += item.quantity
+    recipient = context.shopping.brief.relationship
     lines = [
-        Line(product=context.product(product_id), quantity=n, recipient=context.shopping.brief.relationship)
-        for product_id, n in quantities.items()
+        Line(product=_chosen(id_, variant, context)[0], quantity=n, variant=variant, recipient=recipient)
+        for (id_, variant), n in quantities.items()
     ]
     return _order(lines, basket.gift_note, context)
 
 
 def recheck(order: Order, context: Context) -> Order | None:
     """The order at today's prices if any has moved, which needs a new approval."""
-    lines = [line.model_copy(update={"product": context.product(line.product.id)}) for line in order.lines]
+    lines = [
+        line.model_copy(update={"product": _chosen(line.product.id, line.variant, context)[0]})
+        for line in order.lines
+    ]
     current = _order(lines, order.gift_note, context)
     changes = tuple(
         f"The price of {now.product.title} changed from {then.product.price} to {now.product.price}."
@@ -54,6 +62,20 @@ def create_draft(key: str, order: Order, context: Context) -> Result:
         context.people.note_order(order, context.shopping.briefs.values())
     outcome = f"{draft.order.in_words()}, total {draft.order.total}. {draft.notice}"
     return Result(text=f"Approved. Draft created: {outcome}", note=outcome, effect=Drafted(draft=draft))
+
+
+def _chosen(product_id: str, option: str | None, context: Context) -> tuple[Product, str | None]:
+    """The product at the price and stock of the chosen option, and that option's name."""
+    product = context.product(product_id)
+    if not product.variants:
+        return product, None
+    for variant in product.variants:
+        if plain(variant.name) == plain(option or ""):
+            return product.as_variant(variant), variant.name
+    names = as_json([variant.name for variant in product.variants if variant.stock != 0])
+    raise Refusal(
+        f"{product.title} has options. Ask the shopper which, and give it as variant: {names}", "stock"
+    )
 
 
 def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:

@@ -20,7 +20,7 @@ class Line(Frozen):
         return self.product.price.times(self.quantity)
 
     def in_words(self) -> str:
-        return f"{self.quantity} × {self.product.title}"
+        return f"{self.quantity} × {self.product.title}" + (f" ({self.variant})" if self.variant else "")
 
 
 class Order(Frozen):

@@ -4,6 +4,13 @@ from data.frozen import Frozen
 from data.money import Money
 
 
+class Variant(Frozen):
+    name: str  # such as "Large / Blue"
+    price: Money
+    stock: int | None = None
+    ref: str | None = None
+
+
 class Product(Frozen):
     id: str  # "source:slug"
     title: str
@@ -19,6 +26,12 @@ class Product(Frozen):
     ships_to: tuple[str, ...] = ()  # country codes; empty for anywhere
     tip: str = ""
     url: str | None = None
+    ref: str | None = None  # the shop's own id for what goes in a cart
+    variants: tuple[Variant, ...] = ()  # where there is a choice; the price is then the cheapest in stock
+
+    def as_variant(self, variant: Variant) -> "Product":
+        own = {"price": variant.price, "stock": variant.stock, "ref": variant.ref, "variants": ()}
+        return self.model_copy(update=own)
 
     @property
     def source(self) -> str:
