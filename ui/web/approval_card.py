@@ -33,8 +33,9 @@ def approval_card(request: ApprovalRequested, currency: str | None) -> None:
             st.button("Reject", key=f"reject-{request.id}", on_click=visit.do, args=[reject])
 
 
-def draft_card(draft: Draft) -> None:
-    with st.container(border=True, key=draft.id):
+def draft_card(draft: Draft, key: str = "") -> None:
+    """`key` tells two drawings of one draft apart."""
+    with st.container(border=True, key=draft.id + key):
         st.success(f"**Checkout draft created.** {escape(draft.notice)}", icon=":material/task_alt:")
         _order(draft.order, None)
         if notes := small_print([line.product for line in draft.order.lines], None):
@@ -45,6 +46,7 @@ def draft_card(draft: Draft) -> None:
             f"{draft.id}.txt",
             icon=":material/download:",
             on_click="ignore",
+            key=f"download-{draft.id}{key}",
         )
 
 
