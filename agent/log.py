@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, insert, select, update
 
+from agent import telemetry
 from agent.events import EVENT, VERSION, Event, Summarised
 from agent.state import State, fold
 from data.database import DAMAGED, NEWER, Database
@@ -65,7 +66,9 @@ class Log:
                 if self.refresh().sequence == after.sequence:
                     raise Problem("This conversation has been deleted.") from None
                 raise Overtaken from None
-            return self._advance(events, state)
+            self._advance(events, state)
+            telemetry.committed(self.id, self.events, after)
+            return state
 
     def act(self, action: Action) -> State:
         """Decide from the latest state and append, deciding again if someone else got there first."""

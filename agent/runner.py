@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 
-from agent import loop
+from agent import loop, telemetry
 from agent.lease import Lease
 from agent.log import Log, Overtaken
 from agent.workspace import Workspace
@@ -22,6 +22,7 @@ class Runner:
         self._jobs: dict[str, Future[None]] = {}
         self._workspaces: dict[str, Workspace] = {}
         self._lock = threading.Lock()
+        telemetry.connect()  # now, so that no run waits for the library to load
         self.events = asyncio.new_event_loop()
         threading.Thread(target=self.events.run_forever, daemon=True, name="giftgenius-runner").start()
 
