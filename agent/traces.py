@@ -1,11 +1,12 @@
 """A conversation as JSON lines, to take elsewhere: a header, the prompts and schemas it used, its events."""
 
+import io
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, Final, Literal
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
@@ -31,6 +32,10 @@ MAX_TIME = 10**10  # the year 2286
 SCHEMAS = TypeAdapter(list[dict[str, Any]])
 NOT_A_TRACE = "it is not a trace's header. Make a trace with `giftgenius export --format jsonl`"
 Line = tuple[int, str]
+
+
+class Unfit(Exception):
+    """Why one line cannot be imported."""
 
 
 class Header(Frozen):
@@ -81,8 +86,7 @@ def _lines(data: bytes) -> list[Line]:
     except UnicodeDecodeError as error:
         number = data.count(b"\n", 0, error.start) + 1
         raise _problem(number, "it is cut short, or is not UTF-8 text") from None
-    # Not splitlines(): that also breaks at characters which JSON allows inside a string.
-    numbered = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    numbered = enumerate(io.StringIO(text, newline=None), 1)
     if not (lines := [(number, line) for number, line in numbered if line.strip()]):
         raise Problem("That file is empty, so it is not a trace.")
     return lines
@@ -119,7 +123,7 @@ def _check_values(value: object) -> None:
     """Refuse what the types allow but no view could show, wherever in an event it sits."""
     match value:
         case e.UserSaid(text=text) if len(text) > MAX_MESSAGE:
-            raise ValueError(f"a message has at most {MAX_MESSAGE:,} characters")
+            raise Unfit(f"a message has at most {MAX_MESSAGE:,} characters")
         case e.Timed(at=at, seconds=seconds):
             _require(0 <= at < MAX_TIME and seconds >= 0, "its time is out of range")
         case Money(currency=currency):
@@ -143,8 +147,9 @@ def _check_values(value: object) -> None:
 
 
 def _check_link(link: str) -> None:
-    is_web = link.lower().startswith(("http://", "https://")) and urlsplit(link).hostname
-    _require(is_web, f"the link {link[:60]!r} is not an http or https address")
+    _require(
+        re.match(r"(?i)https?://[^\s/]", link), f"the link {link[:60]!r} is not an http or https address"
+    )
 
 
 def _replayed(state: State, event: e.Event, texts: dict[str, str]) -> State:
@@ -168,7 +173,7 @@ def _replayed(state: State, event: e.Event, texts: dict[str, str]) -> State:
 
 def _require(condition: object, cause: str) -> None:
     if not condition:
-        raise ValueError(cause)
+        raise Unfit(cause)
 
 
 @contextmanager
@@ -177,9 +182,9 @@ def _blaming(number: int) -> Iterator[None]:
         yield
     except ValidationError as error:
         raise _problem(number, _cause(error)) from None
-    except ValueError as error:
+    except Unfit as error:
         raise _problem(number, str(error)) from None
-    except (ArithmeticError, LookupError, StopIteration):
+    except Exception:  # the fold trusts its events, and may fail in any way on made-up ones
         raise _problem(number, "it cannot follow the events before it") from None
 
 

@@ -1,54 +1,26 @@
 """A conversation as one HTML file, for people who will never run the app."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import reduce
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from pydantic_core import to_jsonable_python
 
 from agent import events as e
 from agent.conversations import Conversations
 from agent.log import IMPORTED, Log
-from agent.models.protocol import Request, Usage
+from agent.models.protocol import Usage
 from agent.replay import requests
-from agent.state import State, fold
-from agent.timeline import Turn, last_turns
-from data.catalog.product import Product
-from tools.order import Order
-from ui.wording import meter, small_print
-
-UNFINISHED = {"working": "This run had not finished.", "paused": "This run was paused."}
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """One run, with what the timeline leaves out."""
-
-    turn: Turn
-    events: Sequence[e.Event]
-    state: State  # as the run left it
-    requests: list[Request]
-
-    @property
-    def orders(self) -> list[Order]:
-        return [event.order for event in self.events if isinstance(event, e.ApprovalRequested)]
-
-    @property
-    def small_print(self) -> str:
-        orders = [*self.orders, *(draft.order for draft in self.turn.drafts)]
-        products: list[Product] = [card.product for card in self.turn.cards]
-        products += [line.product for order in orders for line in order.lines]
-        return small_print(products, self.state.shopping.brief.currency if self.turn.cards else None)
+from agent.state import State
+from ui.chapters import chapters
+from ui.wording import meter
 
 
 def render(log: Log, conversations: Conversations) -> str:
     events, row = list(log.events), conversations.row(log.id)
-    chapters = list(_chapters(events, dict(requests(log, conversations))))
+    runs = list(chapters(events))
+    state = runs[-1].state if runs else State()
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -56,26 +28,32 @@ def render(log: Log, conversations: Conversations) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(json=_json, meter=meter, models=_models, tokens=_tokens, cost=_cost)
-    page = templates.get_template("html_report.html.jinja").render(
+    templates.filters.update(meter=meter, models=_models, tokens=_tokens, cost=_cost)
+    return templates.get_template("html_report.html.jinja").render(
         title=row.title if row else "A conversation",
         began=f"{datetime.fromtimestamp(events[0].at, UTC):%d %B %Y, %H:%M} UTC" if events else None,
         imported=log.owner == IMPORTED,
+        outcome=_outcome(state),
+        briefs=list(state.shopping.briefs.values()) or [state.shopping.brief],
+        drafts=state.shopping.drafts,
         events=events,
-        chapters=chapters,
-        unfinished=UNFINISHED,
+        chapters=runs,
+        requests=dict(requests(log, conversations)),
     )
-    return page.encode(errors="replace").decode()  # a model's JSON can spell half a character
 
 
-def _chapters(events: list[e.Event], sent: dict[int, Request]) -> Iterator[Chapter]:
-    turns = last_turns(events, len(events))
-    ends = [turn.sequence - 1 for turn in turns[1:]] + [len(events)]
-    state = State()
-    for turn, end in zip(turns, ends, strict=False):
-        state = reduce(fold, events[state.sequence : end], state)
-        own = [sent[sequence] for sequence in range(turn.sequence, end + 1) if sequence in sent]
-        yield Chapter(turn, events[turn.sequence - 1 : end], state, own)
+def _outcome(state: State) -> str:
+    shopping = state.shopping
+    if count := len(shopping.drafts):
+        made = "one checkout draft" if count == 1 else f"{count} checkout drafts"
+        return f"The shopper approved {made}. The agent takes no payment."
+    if state.pending:
+        return f"An order of {state.pending.order.total} is waiting for the shopper’s approval."
+    if state.run.stop:
+        return f"The agent stopped, with no checkout draft: “{state.run.stop.text}”"
+    if count := len(shopping.cards):
+        return f"The agent suggested {count} gift{'s' * (count > 1)}. No checkout draft was made."
+    return "No gift is on show, and no checkout draft was made."
 
 
 def _models(events: Sequence[e.Event]) -> str:
@@ -98,9 +76,3 @@ def _cost(events: Sequence[e.Event]) -> str:
 
 def _usages(events: Sequence[e.Event]) -> list[Usage]:
     return [usage for event in events if (usage := getattr(event, "usage", None))]
-
-
-def _json(value: object) -> str:
-    return json.dumps(
-        value, indent=2, ensure_ascii=False, default=lambda part: to_jsonable_python(part, exclude_none=True)
-    )
