@@ -17,6 +17,8 @@ class ScriptedModel:
     def __init__(self, moves: Iterable[Move], cost_per_step: Decimal = Decimal(0)) -> None:
         self._moves = iter(moves)
         self._cost = cost_per_step
+        if cost_per_step:
+            self.label = "Scripted model (no LLM, made-up costs)"
         self.requests: list[Request] = []
 
     async def reply(self, request: Request, on_text: OnText) -> Reply:
@@ -43,8 +45,12 @@ def found_ids(request: Request) -> list[str]:
     return next((ids for text in results if (ids := re.findall(r'"id": "([^"]+)"', text))), [])
 
 
-def presents(request: Request) -> Message:
+def last_result(request: Request) -> str:
+    return next((message.text for message in reversed(request.messages) if message.role == "tool"), "")
+
+
+def presents(request: Request, message: str = "") -> Message:
     gifts = [
         {"id": gift, "reason": "It suits what you told me.", "score": 0.8} for gift in found_ids(request)[:3]
     ]
-    return calls("present_gifts", gifts=gifts)
+    return calls("present_gifts", gifts=gifts, message=message)
