@@ -47,7 +47,8 @@ def topics_of(question: str) -> tuple[Topic, ...]:
 
 def _useful(shopping: Shopping) -> bool:
     nothing_found = shopping.found and not shopping.found.fitting
-    return not brief_is_behind(shopping) and bool(shopping.missing or shopping.cards or nothing_found)
+    has_cause = shopping.missing or nothing_found or (shopping.cards and not shopping.decided)
+    return bool(has_cause) and not brief_is_behind(shopping)
 
 
 ASK_USER = Tool(

@@ -13,6 +13,7 @@ from tools.order import Draft
 from tools.reader import Number, Reading, numbers, read
 
 MAX_QUESTIONS = 3
+DECIDED = "Call no tool. Tell the shopper in one sentence where their order stands."
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ class Shopping:
             ],
             "drafts": [f"{draft.order.in_words()}: {draft.order.total}" for draft in self.drafts[-5:]],
             "usual_next_tool": None if self.cards else self._usual_next_tool(),
+            "now": DECIDED if self.decided else None,
             "earlier_drafts": len(self.drafts[:-5]),
         }
         return {name: value for name, value in facts.items() if value}
