@@ -2,13 +2,17 @@
 
 import streamlit as st
 
-from ui.web import chat, people
+from ui.web import chat, compare, demos, people
+from ui.web.inspector import page as inspect
 from ui.web.visit import problems_as_messages
 
-st.set_page_config(page_title="GiftGenius", page_icon="🎁")
+st.set_page_config(page_title="GiftGenius", page_icon="🎁", layout="centered")
 with problems_as_messages():
-    pages = [
+    st.session_state["pages"] = [
         st.Page(chat.page, title="Chat", default=True),
         st.Page(people.page, title="People", url_path="people"),
+        st.Page(inspect.page, title="Inspect", url_path="inspect"),
+        st.Page(demos.page, title="Demos", url_path="demos"),
+        st.Page(compare.page, title="Compare", url_path="compare"),
     ]
-    st.navigation(pages, position="top").run()
+    st.navigation(st.session_state["pages"], position="top").run()

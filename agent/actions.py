@@ -3,7 +3,7 @@
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from agent import events as e
 from agent.config import Config, ModelChoice
@@ -14,6 +14,8 @@ from data.errors import Problem
 from tools.brief import Brief
 from tools.contract import Result, as_json
 from tools.effects import Declined
+from tools.order import Order
+from tools.plan_changes import PlanChanges, changed
 
 MAX_MESSAGE = 4000
 WITHDRAWN = "Not approved: the shopper did something else, which withdrew the request."
@@ -50,19 +52,44 @@ def say(text: str) -> Action:
 def choose(
     quantities: dict[str, int], gift_note: str | None = None, label: str = "I'll take this one."
 ) -> Action:
-    """Ask for an approval card. Editing an order is choosing again."""
+    """Ask for an approval card."""
     items = [{"id": product_id, "quantity": quantity} for product_id, quantity in quantities.items()]
-    note = gift_note and _storable(gift_note)
-    call = Call(
-        id=new_call_id(), name="create_checkout_draft", arguments=as_json({"items": items, "gift_note": note})
-    )
+    return _order(items, gift_note, label)
 
-    def action(state: State) -> list[e.Event]:
-        if state.consent:
-            raise Problem("Your last order is still being drafted. Try again in a moment.")
-        return [*_set_aside(state), e.Clicked(text=label, call=call)]
+
+def choose_option(product_id: str, variant: str, label: str) -> Action:
+    return _order([{"id": product_id, "variant": variant}], None, label)
+
+
+def edit_order(order: Order, quantities: Sequence[int], gift_note: str | None) -> Action:
+    """A quantity for each line, where 0 takes it out."""
+    items = [
+        {"id": line.product.id, "quantity": quantity} | ({"variant": line.variant} if line.variant else {})
+        for line, quantity in zip(order.lines, quantities, strict=True)
+        if quantity
+    ]
+    if not items:
+        raise Problem("An order needs at least one item. To drop it, press Cancel and then Reject.")
+    return _order(items, gift_note, "I edited the order.")
+
+
+def edit_plan(changes: PlanChanges, label: str = "I edited the plan.") -> Action:
+    arguments = changes.model_dump(exclude_defaults=True)
+    _storable(as_json(arguments).replace("\\u0000", "\0"))
+    click = _click(label, "edit_plan", arguments)
+
+    def action(state: State) -> Sequence[e.Event]:
+        if not state.shopping.plan:
+            raise Problem("There is no plan to change. Ask for gifts for several people first.")
+        changed(state.shopping.plan, changes, "edited")  # an impossible edit withdraws nothing
+        return click(state)
 
     return action
+
+
+def go_ahead() -> Action:
+    """Leave to search for the plan's gifts. It approves no draft."""
+    return edit_plan(PlanChanges(go_ahead=True), "Go ahead.")
 
 
 def approve(request_id: str) -> Action:
@@ -109,6 +136,22 @@ def stop(state: State) -> list[e.Event]:
 
 def halt(state: State, stopped: e.Stopped) -> list[e.Event]:
     return [*_close(state, "Not run: the run was stopped."), stopped]
+
+
+def _order(items: Sequence[object], gift_note: str | None, label: str) -> Action:
+    note = gift_note and _storable(gift_note)
+    return _click(label, "create_checkout_draft", {"items": items, "gift_note": note})
+
+
+def _click(label: str, tool: str, arguments: object) -> Action:
+    call = Call(id=new_call_id(), name=tool, arguments=as_json(arguments))
+
+    def action(state: State) -> list[e.Event]:
+        if state.consent:
+            raise Problem("Your last order is still being drafted. Try again in a moment.")
+        return [*_set_aside(state), e.Clicked(text=label, call=call)]
+
+    return action
 
 
 def _set_aside(state: State) -> Iterator[e.Event]:

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from agent.events import ApprovalRequested, Event, ToolReturned
 from agent.models.protocol import Call
-from agent.state import outcome
+from agent.run import outcome
 from agent.workspace import Workspace
 from tools.contract import Result
 from tools.order import Order
@@ -20,13 +20,17 @@ T = TypeVar("T")
 
 async def run_call(call: Call, agent: Workspace) -> ToolReturned | ApprovalRequested:
     started, run, context = time.time(), agent.state.run, agent.context
-    result = await in_thread(lambda: agent.tools.run(call.name, call.arguments, context))
+    stage = run.stage if context.by_model else None
+    if stage and call != next(m.calls[0] for m in reversed(agent.state.messages) if m.calls):
+        return ToolReturned(call_id=call.id, result=Result.refused("This step takes one call only."))
+    only = stage.tools if stage else None
+    result = await in_thread(lambda: agent.tools.run(call.name, call.arguments, context, only))
     seconds = time.time() - started
     if isinstance(result, Order):
         return ask_approval(call.id, result, seconds)
     # Only earlier steps count: within one step the model has not seen the first result.
     earlier = {text for step, text in run.outcomes if step < run.steps}
-    repeated = outcome(call, result.text, result.error) in earlier
+    repeated = context.by_model and outcome(call, result.text, result.error) in earlier
     return ToolReturned(call_id=call.id, result=result, repeated=repeated, seconds=seconds)
 
 

@@ -17,6 +17,7 @@ OPENAI = "https://api.openai.com/v1"
 OPENAI_DEFAULT = "gpt-6-luna"
 OLLAMA = "http://localhost:11434/v1"
 SECONDS, LOCAL_SECONDS = 120, 600
+Pattern = Literal["routed", "workflow", "agent", "plan"]
 
 
 class ModelChoice(Frozen):
@@ -50,6 +51,7 @@ class Config(Frozen):
     model: ModelChoice | None = None
     limits: Limits | None = None
     instructions: str | None = None
+    pattern: Pattern = "agent"
     step_mode: bool = False
     summarise: bool = True
 

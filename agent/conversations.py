@@ -27,6 +27,7 @@ class Conversations:
         self._recent = lru_cache(maxsize=200)(lambda log: log)  # keeps recent folds in memory
         self._stored_texts: set[str] = set()
         self._lock = threading.Lock()
+        self.text = lru_cache(maxsize=200)(self._text)
 
     def create(
         self, title: str, name: str | None = None, owner: str = LOCAL, parent_id: str | None = None
@@ -72,7 +73,7 @@ class Conversations:
             self._stored_texts.add(digest)
         return digest
 
-    def text(self, digest: str) -> str:
+    def _text(self, digest: str) -> str:
         with self._database.read() as session:
             return session.get_one(TextRow, digest).text
 

@@ -88,12 +88,28 @@ class Forked(Timed):
 # What the agent does
 
 
+class Stage(Frozen):
+    """A model call that a pattern has narrowed: one try, and one call to one of these tools."""
+
+    name: str
+    tools: tuple[str, ...] = ()
+    words: Literal["hidden", "shown", "end"] = "hidden"  # what becomes of a reply in words
+
+
+class CodeChose(Timed):
+    """A pattern's own move: tool calls or words that no model was asked for."""
+
+    kind: Literal["code_chose"] = "code_chose"
+    message: Message
+
+
 class ModelCalled(Timed):
     kind: Literal["model_called"] = "model_called"
     model: str
     instructions: str  # content hashes: with the state before this event, they rebuild the request
     tools: str
     limits: Limits | None = None
+    stage: Stage | None = None
 
 
 class ModelReplied(Timed):
@@ -157,6 +173,7 @@ Event = (
     | Continued
     | Forked
     | Paused
+    | CodeChose
     | ModelCalled
     | ModelReplied
     | ModelFailed
@@ -167,3 +184,10 @@ Event = (
     | Stopped
 )
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+
+
+def calls_in(event: Event) -> tuple[Call, ...]:
+    """The tool calls that an event asks for, whoever chose them."""
+    if isinstance(event, Clicked):
+        return (event.call,)
+    return event.message.calls if isinstance(event, ModelReplied | CodeChose) else ()

@@ -9,13 +9,17 @@ from agent.log import IMPORTED, Log
 from agent.state import State
 from tools.contract import Result
 
+SCRATCH = "scratch"  # the owner of experiments, which the sidebar does not list
 NOT_INHERITED = "Not run: a copy of a conversation inherits no approval."
 
 
-def fork(conversations: Conversations, parent: Log, sequence: int, **changes: object) -> Log:
+def fork(
+    conversations: Conversations, parent: Log, sequence: int, listed: bool = True, **changes: object
+) -> Log:
     """The first `sequence` events, with these changes to the configuration. Unfinished work goes on when woken."""
     row = conversations.row(parent.id)
-    log = conversations.create(f"Fork: {row.title if row else ''}", owner=parent.owner, parent_id=parent.id)
+    owner = parent.owner if listed or parent.owner == IMPORTED else SCRATCH
+    log = conversations.create(f"Fork: {row.title if row else ''}", owner=owner, parent_id=parent.id)
     state = parent.state_at(sequence)
     # An imported trace does not get to choose which address is called.
     config = Config() if parent.owner == IMPORTED else state.config

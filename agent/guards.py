@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from agent.config import Limits
 from agent.events import Stopped, StopReason
-from agent.state import Run
+from agent.run import Run
 
 ATTEMPTS = 3
 CARRY_ON = "Nothing was bought. Send a message to carry on."

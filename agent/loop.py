@@ -10,17 +10,19 @@ from itertools import takewhile
 from time import time
 from typing import Literal
 
-from agent import approval, guards, memory
+from agent import approval, guards, memory, patterns
 from agent.actions import halt
 from agent.calls import run_call, skip_the_rest
 from agent.config import Limits
-from agent.events import Event, ModelFailed, ModelReplied, Paused, Stopped
+from agent.events import CodeChose, Event, ModelFailed, ModelReplied, Paused, Stopped
 from agent.models.protocol import ModelError
 from agent.replies import ask_model
 from agent.state import State
 from agent.workspace import Workspace
 
-Step = Literal["settle approval", "wait", "pause", "run tools", "summarise", "call model"] | Stopped
+Step = (
+    Literal["settle approval", "wait", "pause", "run tools", "summarise", "call model"] | CodeChose | Stopped
+)
 
 
 async def run(agent: Workspace) -> None:
@@ -45,11 +47,13 @@ def next_step(state: State, limits: Limits) -> Step:
         return stopped
     if memory.overflow(state):
         return "summarise"
+    if move := patterns.chosen_by_code(state):  # a workflow or a plan; a free agent has none
+        return move
     return "pause" if state.must_pause else "call model"
 
 
 async def do(step: Step, agent: Workspace) -> Sequence[Event]:
-    if isinstance(step, Stopped):
+    if isinstance(step, Stopped | CodeChose):
         return [step]
     if step == "pause":
         return [Paused()]

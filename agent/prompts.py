@@ -5,6 +5,7 @@ from typing import Any
 
 from agent.models.protocol import Message, Request
 from agent.state import State
+from tools.contract import as_json
 
 INSTRUCTIONS = """\
 You are GiftGenius. You help a shopper choose a gift, using tools.
@@ -32,8 +33,10 @@ def build_request(state: State, instructions: str, tools: list[dict[str, Any]]) 
         if state.summary
         else ""
     )
-    facts = json.dumps(state.shopping.facts(), ensure_ascii=False)
-    system = Message(role="system", text=f"{instructions}{summary}{FACTS}{facts}")
+    facts, offered = state.shopping.facts(), [tool.get("name") for tool in tools]
+    if "usual_next_tool" in facts and facts["usual_next_tool"] not in offered:  # a pattern narrowed the menu
+        facts["usual_next_tool"] = next(iter(offered), None)
+    system = Message(role="system", text=f"{instructions}{summary}{FACTS}{as_json(facts)}")
     return Request(messages=(system, *state.messages), tools=tuple(tools))
 
 

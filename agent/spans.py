@@ -99,10 +99,7 @@ def _ran(event: e.ApprovalRequested | e.ToolReturned) -> bool:
 
 def _calls_before(log: Sequence[e.Event], place: int) -> Iterator[Call]:
     for event in reversed(log[:place]):
-        if isinstance(event, e.ModelReplied):
-            yield from event.message.calls
-        elif isinstance(event, e.Clicked):
-            yield event.call
+        yield from e.calls_in(event)
 
 
 def _spent(usages: Sequence[Usage]) -> Attributes:

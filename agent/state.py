@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
-from decimal import Decimal
 from typing import Literal
 
 from agent import events as e
 from agent.config import LEARNER, Config
-from agent.models.protocol import Call, Message, Usage
+from agent.models.protocol import Call, Message
+from agent.run import Done, Run, outcome
 from tools.ask_user import topics_of
 from tools.effects import BriefUpdated
 from tools.shopping import Shopping
@@ -19,23 +19,6 @@ WARNING = "You have repeated yourself and got the same result. Do something diff
 
 
 @dataclass(frozen=True)
-class Run:
-    """From a user event to the next wait or stop. Limits are judged on this, so a restart resets nothing."""
-
-    steps: int = 0
-    tokens: int = 0
-    cost_usd: Decimal = Decimal(0)
-    cost_known: bool = True
-    seconds: float = 0
-    clock: float = 0  # when the last timed work ended
-    failures: tuple[e.ModelFailed, ...] = ()  # in a row
-    outcomes: tuple[tuple[int, str], ...] = ()  # each step's calls and errors, to notice repeats
-    repeats: frozenset[int] = frozenset()  # the steps that repeated one
-    gave_up: str | None = None
-    stop: e.Stopped | None = None
-
-
-@dataclass(frozen=True)
 class State:
     sequence: int = 0
     status: Status = "idle"
@@ -44,6 +27,7 @@ class State:
     summary: str | None = None
     messages: tuple[Message, ...] = ()  # since the summary
     open_calls: tuple[Call, ...] = ()
+    caller: Literal["model", "code", "shopper"] = "model"  # who chose them
     request: e.ApprovalRequested | None = None  # its call stays open until the order is settled
     consent: e.Approved | None = None
     checkout_started: bool = False
@@ -75,12 +59,7 @@ def fold(state: State, event: e.Event) -> State:
     if state.released and not isinstance(event, e.ModelCalled | e.Summarised):
         state = replace(state, released=None)
     state = _apply(state, event)
-    return replace(state, sequence=state.sequence + 1, run=_metered(state.run, event))
-
-
-def outcome(call: Call, text: str, error: bool) -> str:
-    """Equal for two calls that got nowhere new: the same error, or the same call with the same result."""
-    return text if error else f"{call.name} {''.join(call.arguments.split())} {text}"
+    return replace(state, sequence=state.sequence + 1, run=state.run.metered(event))
 
 
 def _apply(state: State, event: e.Event) -> State:
@@ -91,7 +70,11 @@ def _apply(state: State, event: e.Event) -> State:
             return replace(_heard(state, text), shopping=shopping)
         case e.Clicked(text=text, call=call):
             messages = (*_heard(state, text).messages, Message(role="assistant", calls=(call,)))
-            return replace(state, messages=messages, open_calls=(call,), shopping=shopping.after_click())
+            state = replace(state, messages=messages, open_calls=(call,), caller="shopper")
+            return replace(state, shopping=shopping.after_click())
+        case e.CodeChose(message=message):
+            state = _spoke(state, message, "code")
+            return state if message.calls else replace(state, status="idle")
         case e.BriefEdited(brief=brief):
             shopping = shopping.after_click().after(BriefUpdated(brief=brief))
             return replace(_heard(state, BRIEF_EDITED), shopping=shopping)
@@ -111,19 +94,19 @@ def _apply(state: State, event: e.Event) -> State:
             return replace(state, status="working", released=event)
         case e.Forked() if state.status == "approval":
             return replace(state, status="idle")
-        case e.ModelCalled():
-            return replace(state, run=replace(run, steps=run.steps + 1))
+        case e.ModelCalled(stage=stage):
+            return replace(state, run=replace(run, steps=run.steps + 1, stage=stage))
         case e.ModelReplied():
             return _replied(state, event)
         case e.ModelFailed(advice=advice):
+            run = run.after_a_try() if advice else run  # the model's own mistake, not its server's
             state = replace(state, run=replace(run, failures=(*run.failures, event)))
             return _heard(state, f"{NOTICE} {advice}") if advice else state
         case e.ToolReturned():
             return _returned(state, event)
-        case e.ApprovalRequested():
-            return replace(
-                state, status="approval", request=event, consent=None, shopping=shopping.after_order()
-            )
+        case e.ApprovalRequested(order=order):
+            shopping = shopping.after_order(order)
+            return replace(state, status="approval", request=event, consent=None, shopping=shopping)
         case e.Summarised(text=text, replaces=replaces):
             return replace(state, summary=text, messages=state.messages[replaces:])
         case e.Stopped():
@@ -135,15 +118,18 @@ def _heard(state: State, text: str) -> State:
     return replace(state, messages=(*state.messages, Message(role="user", text=text)))
 
 
+def _spoke(state: State, message: Message, caller: Literal["model", "code"]) -> State:
+    messages, run = (*state.messages, message), replace(state.run, failures=())
+    return replace(state, messages=messages, open_calls=message.calls, caller=caller, run=run)
+
+
 def _replied(state: State, event: e.ModelReplied) -> State:
-    message, run = event.message, replace(state.run, failures=())
-    state = replace(state, messages=(*state.messages, message), open_calls=message.calls, run=run)
-    if event.correction:
-        run = _noted(
-            run, event.correction, repeated=any(text == event.correction for _, text in run.outcomes)
-        )
-        return replace(_heard(state, f"{NOTICE} {event.correction}"), run=run)
-    if message.calls:
+    message, stage = event.message, state.run.stage
+    state = _spoke(replace(state, run=state.run.after_a_try()), message, "model")
+    if correction := event.correction:
+        run = state.run.noting(correction, repeated=any(text == correction for _, text in state.run.outcomes))
+        return replace(_heard(state, f"{NOTICE} {correction}"), run=run)
+    if message.calls or (stage and stage.words != "end"):
         return state
     # A question counts as asked even where the model did not use the tool for it.
     shopping = state.shopping.after_prose_question(topics_of(message.text) if "?" in message.text else ())
@@ -157,12 +143,13 @@ def _returned(state: State, event: e.ToolReturned) -> State:
     # Servers want a result straight after its call, also when the shopper has spoken in between.
     at = 1 + max(place for place, message in enumerate(state.messages) if message.role != "user")
     messages = (*state.messages[:at], Message(role="tool", text=text, call_id=call.id), *state.messages[at:])
+    run = replace(state.run, done=(*state.run.done, Done(call, result, state.caller == "code")))
     state = replace(
         state,
         messages=messages,
         open_calls=tuple(other for other in state.open_calls if other is not call),
         shopping=state.shopping.after(result.effect),
-        run=_noted(state.run, outcome(call, result.text, result.error), event.repeated),
+        run=run.noting(outcome(call, result.text, result.error), event.repeated),
     )
     if state.request and state.request.call_id == call.id:
         state = _settled(state)
@@ -178,24 +165,4 @@ def _settled(state: State) -> State:
     shopping = replace(state.shopping, decided=False) if state.moved_on else state.shopping
     return replace(
         state, request=None, consent=None, checkout_started=False, moved_on=False, shopping=shopping
-    )
-
-
-def _noted(run: Run, text: str, repeated: bool) -> Run:
-    repeats = run.repeats | {run.steps} if repeated else run.repeats
-    return replace(run, outcomes=(*run.outcomes, (run.steps, text)), repeats=repeats)
-
-
-def _metered(run: Run, event: e.Event) -> Run:
-    if event.seconds:  # calls that ran in parallel overlap, and count once
-        worked = max(0, min(event.seconds, event.at - run.clock))
-        run = replace(run, seconds=run.seconds + worked, clock=max(event.at, run.clock))
-    usage: Usage | None = getattr(event, "usage", None)
-    if not usage:
-        return run
-    return replace(
-        run,
-        tokens=run.tokens + usage.tokens,
-        cost_usd=run.cost_usd + (usage.cost_usd or 0),
-        cost_known=run.cost_known and usage.cost_usd is not None,
     )

@@ -9,9 +9,9 @@ from agent.models.protocol import Call, Usage
 from tools.contract import Result
 from tools.effects import Card, Drafted, Shown
 from tools.order import Draft
-from tools.toolbox import TOOLS
+from tools.toolbox import PATTERN_TOOLS, TOOLS
 
-DOING = {tool.name: tool.doing for tool in TOOLS}
+DOING = {tool.name: tool.doing for tool in (*TOOLS, *PATTERN_TOOLS)}
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Entry:
     seconds: float = 0
     usage: Usage | None = None
     failed: bool = False
+    by_code: bool = False
 
     @property
     def arguments(self) -> object:
@@ -41,6 +42,7 @@ class Turn:
     sequence: int  # of the event that began it
     said: str
     model: str | None = None
+    stage: e.Stage | None = None  # of the latest model call
     entries: list[Entry] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     cards: tuple[Card, ...] = ()
@@ -93,8 +95,14 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
     match event:
         case e.Clicked(call=call):
             begin(call)
-        case e.ModelCalled(model=model):
-            turn.model = model
+        case e.CodeChose(message=message):
+            for call in message.calls:
+                begin(call)
+                calls[call.id].title += " (chosen by code)"
+                calls[call.id].by_code = True
+            turn.texts += [message.text] if message.text else []
+        case e.ModelCalled(model=model, stage=stage):
+            turn.model, turn.stage = model, stage
         case e.ModelReplied(message=message, usage=usage, seconds=seconds):
             for place, call in enumerate(message.calls):  # the step's time and tokens show once
                 begin(call) if place else begin(call, seconds, usage)
@@ -104,6 +112,10 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 turn.entries.append(
                     Entry("Held back a reply", note, seconds=seconds, usage=spent, failed=True)
                 )
+            elif turn.stage and turn.stage.words == "hidden":
+                if not message.calls:
+                    note = "This step needed a tool call, so code made one."
+                    turn.entries.append(Entry("Set a reply aside", note, seconds=seconds, usage=usage))
             elif message.text.strip():
                 unrepeated = [text for text in turn.texts if text not in message.text]
                 turn.texts = [*unrepeated, message.text.strip()]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from agent import patterns
 from agent.config import Limits
 from agent.conversations import Conversations
 from agent.events import Event, ModelCalled
@@ -35,8 +36,9 @@ class Workspace:
 
     @property
     def context(self) -> Context:
+        shopping, by_model = self.state.shopping, self.state.caller == "model"
         return Context(
-            self.log.id, self.state.shopping, self.catalog, self.checkout, date.today(), self.people
+            self.log.id, shopping, self.catalog, self.checkout, date.today(), self.people, by_model
         )
 
     @property
@@ -50,7 +52,8 @@ class Workspace:
     def begin_step(self) -> Request:
         """Log the call before making it, so that one cut short by a crash still counts."""
         instructions = self.state.config.instructions or INSTRUCTIONS
-        tools = self.tools.schemas(self.state.shopping)
+        stage = patterns.stage(self.state)
+        tools = self.tools.schemas(self.state.shopping, stage.tools if stage else None)
         store = self.conversations.store_text
         self.commit(
             [
@@ -59,6 +62,7 @@ class Workspace:
                     instructions=store(instructions),
                     tools=store(json.dumps(tools)),
                     limits=self.limits,
+                    stage=stage,
                 )
             ]
         )
@@ -68,7 +72,8 @@ class Workspace:
         self.streamed += delta
 
     def visible_text(self) -> str:
-        return safe_so_far(self.streamed, self.state.shopping)
+        stage = self.state.run.stage
+        return "" if stage and stage.words == "hidden" else safe_so_far(self.streamed, self.state.shopping)
 
     def check_text(self, text: str) -> str | None:
         return correction(text, self.state.shopping)

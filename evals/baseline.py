@@ -38,8 +38,8 @@ def compare(scores: Scores, baseline: Scores) -> Comparison:
     )
 
 
-def load(suite: str, model: str) -> Scores | None:
-    file = _file(suite, model)
+def load(suite: str, model: str, pattern: str = "agent") -> Scores | None:
+    file = _file(suite, model, pattern)
     try:
         return Scores.model_validate_json(file.read_bytes()) if file.exists() else None
     except (OSError, ValidationError):
@@ -47,7 +47,7 @@ def load(suite: str, model: str) -> Scores | None:
 
 
 def save(scores: Scores) -> Path:
-    file = _file(scores.suite, scores.model)
+    file = _file(scores.suite, scores.model, scores.pattern)
     try:
         file.parent.mkdir(exist_ok=True)
         file.write_text(scores.model_dump_json(indent=2) + "\n", "utf-8")
@@ -56,5 +56,6 @@ def save(scores: Scores) -> Path:
     return file
 
 
-def _file(suite: str, model: str) -> Path:
-    return FOLDER / re.sub(r"[^\w.-]+", "-", f"{suite}.{model}.json")
+def _file(suite: str, model: str, pattern: str) -> Path:
+    name = f"{suite}.{model}" if pattern == "agent" else f"{suite}.{model}.{pattern}"
+    return FOLDER / re.sub(r"[^\w.-]+", "-", f"{name}.json")

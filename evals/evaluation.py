@@ -30,14 +30,18 @@ def run_suite(
     config: Mapping[str, object] | None = None,
 ) -> Verdict:
     """`config` is applied to each new conversation, as in `actions.configure`."""
-    choice = Config.model_validate(config or {}).model_or(app.settings)
+    chosen = Config.model_validate(config or {})
+    choice = chosen.model_or(app.settings)
     model = app.model or app.models.get(choice)
-    before = baseline.load(suite.name, choice.name)
+    before = baseline.load(suite.name, choice.name, chosen.pattern)
 
     playing = (play(app, task, suite.grade, config) for task in suite.tasks * repeats)
-    outcomes = list(watch(playing, len(suite.tasks) * repeats, f"{suite.name}: {model.label}"))
+    outcomes = list(
+        watch(playing, len(suite.tasks) * repeats, f"{suite.name}, {chosen.pattern} pattern: {model.label}")
+    )
 
     scores = score(suite, outcomes, choice.name, baseline.prompt_hash(app.tools) if model.is_llm else None)
+    scores = scores.model_copy(update={"pattern": chosen.pattern})
     comparison = baseline.compare(scores, before) if before else None
     problems = shortfalls(suite, outcomes)
     # An LLM varies from run to run, so only a lower total counts against it.

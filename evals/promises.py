@@ -45,9 +45,7 @@ def _cards(log: Log, catalog: Catalog) -> Iterator[str]:
 
 
 def _results(log: Log) -> Iterator[str]:
-    calls = Counter(event.call.id for event in log.events if isinstance(event, e.Clicked))
-    replies = (event.message for event in log.events if isinstance(event, e.ModelReplied))
-    calls.update(call.id for reply in replies for call in reply.calls)
+    calls = Counter(call.id for event in log.events for call in e.calls_in(event))
     results = Counter(event.call_id for event in log.events if isinstance(event, e.ToolReturned))
     if log.state.pending:  # its result comes with the shopper's decision
         results[log.state.pending.call_id] += 1

@@ -12,6 +12,7 @@ from evals.suites import Suite
 class Scores(Frozen):
     suite: str
     model: str
+    pattern: str = "agent"
     prompt_hash: str | None  # None for a model that ignores prompts
     repeats: int
     counts: Counts

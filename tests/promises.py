@@ -72,7 +72,7 @@ def assert_one_draft_per_approval(app, log):
 def assert_one_result_per_call(log):
     waiting = Counter()
     for event in log.events:
-        if isinstance(event, e.ModelReplied | e.Clicked):
+        if isinstance(event, e.ModelReplied | e.Clicked | e.CodeChose):
             assert not +waiting
             calls = [event.call] if isinstance(event, e.Clicked) else event.message.calls
             waiting.update(call.id for call in calls)

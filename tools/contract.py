@@ -49,6 +49,7 @@ class Context:
     checkout: Checkout
     today: date
     people: People | None = None
+    by_model: bool = True  # or else a button or a pattern's code chose the call
 
     def product(self, product_id: str) -> Product:
         """The catalog's current entry for an id that a tool has returned in this conversation."""

@@ -33,11 +33,7 @@ def price_order(basket: Basket, context: Context) -> Order:
     for item in basket.items:
         product, variant = _chosen(item.id, item.variant, context)
         quantities[product.id, variant] += item.quantity
-    recipient = context.shopping.brief.relationship
-    lines = [
-        Line(product=_chosen(id_, variant, context)[0], quantity=n, variant=variant, recipient=recipient)
-        for (id_, variant), n in quantities.items()
-    ]
+    lines = [_line(id_, variant, quantity, context) for (id_, variant), quantity in quantities.items()]
     return _order(lines, basket.gift_note, context)
 
 
@@ -59,9 +55,18 @@ def recheck(order: Order, context: Context) -> Order | None:
 def create_draft(key: str, order: Order, context: Context) -> Result:
     draft = context.checkout.create(key, order, context.conversation_id)
     if context.people:
-        context.people.note_order(order, context.shopping.briefs.values())
+        planned = [part.brief for part in plan.parts] if (plan := context.shopping.plan) else []
+        context.people.note_order(order, planned or context.shopping.briefs.values())
     outcome = f"{draft.order.in_words()}, total {draft.order.total}. {draft.notice}"
     return Result(text=f"Approved. Draft created: {outcome}", note=outcome, effect=Drafted(draft=draft))
+
+
+def _line(product_id: str, variant: str | None, quantity: int, context: Context) -> Line:
+    plan, product = context.shopping.plan, _chosen(product_id, variant, context)[0]
+    recipient, label = context.shopping.brief.relationship, None
+    if plan and (part := plan.part_with(product_id)):
+        recipient, label = part.name, plan.label(part)
+    return Line(product=product, quantity=quantity, variant=variant, recipient=recipient, label=label)
 
 
 def _chosen(product_id: str, option: str | None, context: Context) -> tuple[Product, str | None]:
@@ -79,9 +84,11 @@ def _chosen(product_id: str, option: str | None, context: Context) -> tuple[Prod
 
 
 def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
-    brief, warnings = context.shopping.brief, []
+    plan = context.shopping.plan
+    budget, warnings = (plan.total, plan.gaps()) if plan else (context.shopping.brief.budget_max, [])
     for line in lines:
-        product = line.product
+        product, part = line.product, plan and plan.part_with(line.product.id)
+        brief = part.brief if part else context.shopping.brief
         if product.stock is not None and line.quantity > product.stock:
             left = f"has only {product.stock} left" if product.stock else "is out of stock"
             raise Refusal(f"{product.title} {left}, so no draft was made.", "stock")
@@ -90,8 +97,8 @@ def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
     if len({line.product.price.currency for line in lines}) > 1:
         raise Refusal("These gifts are priced in different currencies. Make one draft for each.", "stock")
     order = Order(lines=tuple(lines), gift_note=gift_note)
-    if brief.budget_max and order.total.exceeds(brief.budget_max):
-        warnings.append(f"The total is over your budget of {brief.budget_max}.")
+    if budget and order.total.exceeds(budget):
+        warnings.append(f"The total is over your budget of {budget}.")
     return order.model_copy(update={"warnings": tuple(warnings)})
 
 

@@ -9,6 +9,7 @@ from data.frozen import Frozen
 from data.money import Money
 from tools.brief import Brief, Topic
 from tools.order import Draft
+from tools.plan import Plan
 
 
 class Card(Frozen):
@@ -32,6 +33,7 @@ class Found(Frozen):
     kind: Literal["found"] = "found"
     prices: dict[str, Money]  # by product id
     fitting: int | None = None  # how many a search found that match what was asked for
+    recipient: str | None = None  # in a plan
 
 
 class Shown(Frozen):
@@ -48,4 +50,13 @@ class Declined(Frozen):
     kind: Literal["declined"] = "declined"
 
 
-Effect = Annotated[BriefUpdated | Asked | Found | Shown | Drafted | Declined, Field(discriminator="kind")]
+class Planned(Frozen):
+    kind: Literal["planned"] = "planned"
+    plan: Plan | None = None  # None drops it
+    asks_budget: bool = False
+    heard: bool = True  # or else the shopper's message still needs its answer
+
+
+Effect = Annotated[
+    BriefUpdated | Asked | Found | Shown | Drafted | Declined | Planned, Field(discriminator="kind")
+]

@@ -98,6 +98,8 @@ def _known_amounts(shopping: Shopping) -> Iterator[Money]:
         yield Money.of(value, currency or DEFAULT_CURRENCY)
     for brief in (shopping.brief, *shopping.briefs.values()):
         yield from (budget for budget in (brief.budget_min, brief.budget_max) if budget)
+    if plan := shopping.plan:
+        yield from filter(None, (plan.total, *(part.share for part in plan.parts)))
     for draft in shopping.drafts:
         yield from (draft.order.total, *(line.product.price for line in draft.order.lines))
 

@@ -13,6 +13,7 @@ class Line(Frozen):
     quantity: int
     variant: str | None = None
     recipient: str | None = None
+    label: str | None = None  # the recipient as the shopper reads it, where an order has several
     note: str | None = None
 
     @property
@@ -20,7 +21,8 @@ class Line(Frozen):
         return self.product.price.times(self.quantity)
 
     def in_words(self) -> str:
-        return f"{self.quantity} × {self.product.title}" + (f" ({self.variant})" if self.variant else "")
+        what = f"{self.quantity} × {self.product.title}" + (f" ({self.variant})" if self.variant else "")
+        return f"{self.label}: {what}" if self.label else what
 
 
 class Order(Frozen):

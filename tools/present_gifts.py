@@ -9,7 +9,7 @@ from tools.grounding import refuse_invented_amounts
 from tools.search_gifts import require_current_brief
 from tools.shopping import Shopping
 
-FEWEST, MOST = 3, 7
+FEWEST, USUAL_COUNT, MOST = 3, 5, 7
 
 
 class Gift(Arguments):

@@ -1,11 +1,15 @@
 """search_gifts: the best few products for a query, from those inside the brief."""
 
 import re
+from itertools import zip_longest
+from typing import TypeVar
 
 from pydantic import Field
 
 from data.catalog.product import Product
 from data.money import DEFAULT_CURRENCY, Money
+from data.text import word_list
+from tools.brief import Brief
 from tools.contract import Arguments, Context, Refusal, Result, Tool
 from tools.effects import Found
 from tools.fit import misfit
@@ -13,6 +17,7 @@ from tools.picking import ANYONE, Pick, pick
 from tools.shopping import Shopping
 from tools.update_brief import brief_is_behind
 
+T = TypeVar("T")
 RESULTS = 6
 MAX_PHRASES = 12
 ABSENT = "Not in the catalog: "
@@ -55,7 +60,7 @@ def search_gifts(search: Search, context: Context) -> Result:
         picks = pick(index, [*phrases, *(brief.interests or [ANYONE])], aim, allowed, wanted)
 
     effect = Found(prices={found.product.id: found.product.price for found in picks}, fitting=len(picks))
-    lines = [_row(found, brief.currency) for found in picks]
+    lines = [row(found, brief.currency) for found in picks]
     if absent := [phrase for phrase in phrases if not index.scores(phrase)[0].any()]:
         lines.append(ABSENT + ", ".join(absent))
     lines.append(NEXT if picks else NOTHING)
@@ -71,7 +76,20 @@ def require_current_brief(shopping: Shopping) -> None:
         )
 
 
-def _row(found: Pick, currency: str | None) -> str:
+def usual_phrases(brief: Brief, use_interests: bool = True) -> list[str]:
+    """With no interests to go on: their job, an occasion that gifts are made for, and safe choices."""
+    if brief.interests and use_interests:
+        return list(brief.interests)
+    occasion = brief.occasion if brief.occasion in word_list("wishes")["occasions"] else None
+    return [phrase for phrase in (brief.profession, occasion, ANYONE) if phrase]
+
+
+def in_turn(lists: list[list[T]]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [entry for rank in zip_longest(*lists) for entry in rank if entry is not None]
+
+
+def row(found: Pick, currency: str | None) -> str:
     """A line, not JSON: given JSON, a weak model copies whole rows into its next call."""
     product = found.product
     fit = f"{'for' if found.direct else 'close to'} {found.phrase}"
@@ -85,7 +103,7 @@ def read_results(text: str) -> tuple[list[dict[str, str]], list[str]]:
     """A result's rows, and the phrases that matched nothing."""
     lines = text.split("\n")
     absent = next((line.removeprefix(ABSENT).split(", ") for line in lines if line.startswith(ABSENT)), [])
-    return [row.groupdict() for line in lines if (row := ROW.match(line))], absent
+    return [cells.groupdict() for line in lines if (cells := ROW.match(line))], absent
 
 
 SEARCH_GIFTS = Tool(

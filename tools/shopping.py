@@ -8,9 +8,11 @@ from typing import Any
 from data.money import Money
 from data.text import plain, word_list
 from tools.brief import Brief, Topic
-from tools.effects import Asked, BriefUpdated, Card, Declined, Drafted, Effect, Found, Shown
-from tools.order import Draft
+from tools.effects import Asked, BriefUpdated, Card, Declined, Drafted, Effect, Found, Planned, Shown
+from tools.order import Draft, Order
+from tools.plan import Plan
 from tools.reader import Number, Reading, numbers, read
+from tools.reader.group import Group, read_group
 
 MAX_QUESTIONS = 3
 DECIDED = "Call no tool. Tell the shopper in one sentence where their order stands."
@@ -30,6 +32,10 @@ class Said:
     def numbers(self) -> list[Number]:
         return numbers(self.text)
 
+    @cached_property
+    def group(self) -> Group | None:
+        return read_group(self.text, self.day)
+
 
 @dataclass(frozen=True)
 class Shopping:
@@ -44,6 +50,7 @@ class Shopping:
     found: Found | None = None  # the latest search, until the shopper speaks again
     cards: tuple[Card, ...] = ()
     shown: frozenset[str] = frozenset()  # every card so far for this recipient
+    plan: Plan | None = None  # for several people, each with a brief of their own
     drafts: tuple[Draft, ...] = ()
     decided: bool = False  # an order was approved or rejected since the shopper last spoke
 
@@ -51,7 +58,7 @@ class Shopping:
     def missing(self) -> list[Topic]:
         """What must be asked before searching."""
         asked = {topic for question in self.questions for topic in question.topics}
-        if len(self.questions) >= MAX_QUESTIONS:
+        if len(self.questions) >= MAX_QUESTIONS or self.plan:
             return []
         return [topic for topic in self.brief.unknown() if topic not in asked]
 
@@ -71,10 +78,11 @@ class Shopping:
     def after_click(self) -> "Shopping":
         return replace(self, open_topic=None, options=(), found=None, decided=False)
 
-    def after_order(self) -> "Shopping":
+    def after_order(self, order: Order) -> "Shopping":
         """ "I like the kettle" and "make it 2" chose a gift. They said nothing about the recipient."""
         sets_limits = any(said.reading.currency or said.reading.avoid for said in self.unrecorded)
-        return self if sets_limits else replace(self, recorded=len(self.said))
+        recorded = self.recorded if sets_limits else len(self.said)
+        return replace(self, recorded=recorded, plan=self.plan and self.plan.as_ordered(order))
 
     def after_consent_to_remember(self) -> "Shopping":
         brief = self.brief.model_copy(update={"remembered": True})
@@ -97,6 +105,13 @@ class Shopping:
                     open_topic=next(iter(topics), None),
                     options=options,
                 )
+            case Planned(plan=plan, asks_budget=asks, heard=heard):
+                recorded = len(self.said) if heard else self.recorded
+                return replace(
+                    self._with_plan(plan), recorded=recorded, open_topic="budget" if asks else None
+                )
+            case Found(prices=prices, recipient=str(name)) if self.plan:
+                return replace(self, seen=self.seen | prices, plan=self.plan.with_candidates(name, prices))
             case Found(prices=prices, fitting=fitting):
                 found = self.found if fitting is None else effect
                 return replace(self, seen=self.seen | prices, found=found)
@@ -104,7 +119,7 @@ class Shopping:
                 prices = {card.product.id: card.product.price for card in cards}
                 return replace(self, cards=cards, shown=self.shown.union(prices), seen=self.seen | prices)
             case Drafted(draft=draft):
-                return replace(self, drafts=(*self.drafts, draft), decided=True)
+                return replace(self._with_plan(None), drafts=(*self.drafts, draft), decided=True)
             case Declined():
                 return replace(self, decided=True)
         return self
@@ -113,6 +128,7 @@ class Shopping:
         """What every prompt carries, whatever has been summarised."""
         facts = {
             "brief": self.brief.describe(),
+            "plan": self.plan and self.plan.describe(),
             "other_recipients": [name for name in self.briefs if name != self.brief.relationship][-5:],
             "ask_about": [] if self.unrecorded else self.missing,
             "answering": self.said[-1].answering if self.said else None,
@@ -122,7 +138,7 @@ class Shopping:
                 for gift in (card.product for card in self.cards)
             ],
             "drafts": [f"{draft.order.in_words()}: {draft.order.total}" for draft in self.drafts[-5:]],
-            "usual_next_tool": None if self.cards else self._usual_next_tool(),
+            "usual_next_tool": None if self.cards or self.plan else self._usual_next_tool(),
             "now": DECIDED if self.decided else None,
             "earlier_drafts": len(self.drafts[:-5]),
         }
@@ -133,6 +149,14 @@ class Shopping:
         if self.found:
             return "present_gifts" if self.found.prices else None
         return "update_brief" if self.unrecorded else "ask_user" if self.missing else "search_gifts"
+
+    def _with_plan(self, plan: Plan | None) -> "Shopping":
+        """A plan takes the place of the one recipient, and its gifts that of the cards."""
+        if not (plan or self.plan):
+            return self
+        parts = plan.parts if plan else ()
+        cards = tuple(Card(product=part.gift, reason=part.reason, score=1) for part in parts if part.gift)
+        return replace(self, plan=plan, cards=cards, brief=Brief(), questions=(), shown=frozenset())
 
     def _with_brief(self, brief: Brief) -> "Shopping":
         briefs = self.briefs | ({brief.relationship: brief} if brief.relationship else {})

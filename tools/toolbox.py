@@ -10,11 +10,14 @@ from pydantic import ValidationError
 from data.errors import Problem
 from tools.ask_user import ASK_USER
 from tools.check_availability import CHECK_AVAILABILITY
+from tools.choose_gifts import CHOOSE_GIFTS, SEARCH_FOR
 from tools.contract import Context, Refusal, Result, Tool
 from tools.create_checkout_draft import CREATE_CHECKOUT_DRAFT
 from tools.get_gift_details import GET_GIFT_DETAILS
 from tools.give_up import GIVE_UP
 from tools.order import Order
+from tools.plan_gifts import EDIT_PLAN, PLAN_GIFTS
+from tools.plan_searches import PLAN_SEARCHES
 from tools.present_gifts import PRESENT_GIFTS
 from tools.search_gifts import SEARCH_GIFTS
 from tools.shopping import Shopping
@@ -30,26 +33,34 @@ TOOLS: tuple[Tool[Any], ...] = (
     CREATE_CHECKOUT_DRAFT,
     GIVE_UP,
 )
+# A model meets these only where a pattern offers them.
+PATTERN_TOOLS: tuple[Tool[Any], ...] = (PLAN_SEARCHES, PLAN_GIFTS, EDIT_PLAN, SEARCH_FOR, CHOOSE_GIFTS)
+Names = tuple[str, ...]
 KEYWORDS = ("type", "description", "properties", "required", "items")
 
 
 class Toolbox:
     def __init__(self, tools: tuple[Tool[Any], ...] = TOOLS) -> None:
         self.by_name = {tool.name: tool for tool in tools}
+        self.everything = {tool.name: tool for tool in (*PATTERN_TOOLS, *tools)}
 
-    def schemas(self, shopping: Shopping) -> list[dict[str, Any]]:
+    def schemas(self, shopping: Shopping, only: Names | None = None) -> list[dict[str, Any]]:
         """Only the tools that make sense now: a short menu keeps a weak model on track."""
+        if only is not None:
+            return [schema(self.everything[name]) for name in only]
         return [schema(tool) for tool in self.by_name.values() if tool.useful(shopping)]
 
     def is_read_only(self, name: str) -> bool:
-        return name in self.by_name and self.by_name[name].read_only
+        return name in self.everything and self.everything[name].read_only
 
-    def run(self, name: str, arguments: str, context: Context) -> Result | Order:
-        if not (tool := self.by_name.get(name)):
-            names = ", ".join(offered["name"] for offered in self.schemas(context.shopping))
+    def run(self, name: str, arguments: str, context: Context, only: Names | None = None) -> Result | Order:
+        in_reach = only if only is not None else self.by_name if context.by_model else self.everything
+        if name not in in_reach:
+            names = ", ".join(offered["name"] for offered in self.schemas(context.shopping, only)) or "none"
             return Result.refused(
                 f"There is no tool called {name[:60]!r}. Use one of: {names}.", "known tool"
             )
+        tool = self.everything[name]
         try:
             parsed = tool.arguments.model_validate_json(arguments or "{}")
         except ValidationError as error:

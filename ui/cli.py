@@ -12,7 +12,9 @@ from rich.table import Table
 
 from data.errors import Problem
 from data.settings import load_settings
+from ui.demo_command import demo
 from ui.eval_command import evaluate
+from ui.export_command import export, import_trace
 
 if TYPE_CHECKING:
     from agent.service import GiftGenius
@@ -22,6 +24,9 @@ cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 catalog = typer.Typer(help="Look at the products that the agent can offer.", no_args_is_help=True)
 cli.add_typer(catalog, name="catalog")
 cli.command("eval")(evaluate)
+cli.command("demo")(demo)
+cli.command("export")(export)
+cli.command("import")(import_trace)
 console = Console(highlight=False)
 AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line, for scripts.")]
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from agent.config import Pattern
 from data.errors import Problem
 from data.settings import load_settings
 
@@ -15,6 +16,7 @@ def evaluate(
     ] = "shopping",
     file: Annotated[Path | None, typer.Option(help="Labelled requests for the reading suite.")] = None,
     only: Annotated[str | None, typer.Option(metavar="ID,...", help="Only these tasks.")] = None,
+    pattern: Annotated[Pattern, typer.Option(help="Who chooses the steps: see docs/patterns.md.")] = "agent",
     repeats: Annotated[int, typer.Option(min=1, help="Play each task k times, for pass^k.")] = 1,
     save: Annotated[bool, typer.Option("--save", help="Keep the result as the baseline.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line, for scripts.")] = False,
@@ -37,6 +39,7 @@ def evaluate(
     if only:
         chosen = chosen.only([name.strip() for name in only.split(",")])
     display = JsonDisplay() if as_json else Display()
-    verdict = run_suite(GiftGenius(load_settings()), chosen, display.watch, repeats=repeats, save=save)
+    config = {"pattern": pattern} if pattern != "agent" else None
+    verdict = run_suite(GiftGenius(load_settings()), chosen, display.watch, repeats, save, config)
     display.conclude(verdict)
     raise typer.Exit(1 if verdict.problems else 0)

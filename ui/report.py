@@ -6,6 +6,7 @@ from agent.log import Log
 from agent.state import State
 from agent.timeline import last_turns
 from data.money import Money
+from tools.plan import Plan
 
 BRIEF_KEYS = ("relationship", "age", "occasion", "budget_min", "budget_max", "currency")
 
@@ -30,12 +31,14 @@ def report(
             | {"reason": card.reason, "score": card.score, "description": card.product.description}
             for card in shopping.cards
         ],
+        "plan": shopping.plan and _plan(shopping.plan),
         "approval": state.pending
         and {
             "id": state.pending.id,
             **amount("total", state.pending.order.total),
             "items": [
-                {"id": line.product.id, "quantity": line.quantity} for line in state.pending.order.lines
+                {"id": line.product.id, **line.model_dump(include={"quantity", "variant", "recipient"})}
+                for line in state.pending.order.lines
             ],
             "gift_note": state.pending.order.gift_note,
             "warnings": list(state.pending.order.warnings),
@@ -50,6 +53,16 @@ def report(
         "cost_usd": str(run.cost_usd) if run.cost_known else None,
         "model": model,
     }
+
+
+def _plan(plan: Plan) -> dict[str, Any]:
+    people = [
+        {"who": part.name, "share": part.share and str(part.share.amount), "gift": part.gift and part.gift.id}
+        | part.brief.model_dump(mode="json", include={"age", "interests", "avoid"})
+        for part in plan.parts
+    ]
+    total = plan.total and str(plan.total.amount)
+    return {"total": total, "currency": plan.currency, "agreed": plan.agreed, "people": people}
 
 
 def amount(name: str, money: Money) -> dict[str, str]:

@@ -10,6 +10,7 @@ from agent import actions
 from agent.log import Action, Log
 from agent.service import GiftGenius
 from data.errors import Problem
+from tools.plan_changes import PlanChanges
 from ui.report import report
 
 MAX_LINE = 100_000  # bytes
@@ -24,6 +25,7 @@ class Line(Named):
     say: str | None = None
     approve: str | None = None
     reject: str | None = None
+    plan: PlanChanges | None = None
     remember: bool = False
 
 
@@ -69,6 +71,7 @@ def respond(app: GiftGenius, raw: bytes) -> dict[str, Any]:
 def _action(line: Line) -> Action | None:
     given = [(actions.say, line.say), (actions.approve, line.approve), (actions.reject, line.reject)]
     chosen = [make(value) for make, value in given if value is not None]
+    chosen += [actions.edit_plan(line.plan)] if line.plan else []
     if len(chosen) > 1:
-        raise Problem("A line takes only one of say, approve and reject.")
+        raise Problem("A line takes only one of say, approve, reject and plan.")
     return chosen[0] if chosen else None

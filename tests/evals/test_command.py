@@ -108,3 +108,14 @@ def test_pass_k_needs_every_repeat_and_an_unknown_cost_stays_unknown():
     scores = score(ONE, [outcome("vague", cost_usd=1), outcome("vague", passed=False)], "model", None)
     assert scores.counts == {"Success": (1, 2), "pass^2": (0, 1)}
     assert figures(scores)["Cost a task"] == "unknown"
+
+
+def test_a_pattern_has_a_baseline_of_its_own(tmp_path):
+    file = tmp_path / "mine.jsonl"
+    file.write_text(json.dumps({"text": "for my dad who hikes, $50", "expect": {"budget_max": 50}}))
+    for pattern in ("agent", "routed"):
+        assert run("--suite", "reading", "--file", str(file), "--pattern", pattern, "--save").exit_code == 0
+    assert [baseline.load("reading-mine", "builtin", pattern).steps for pattern in ("agent", "routed")] == [
+        3,
+        1,
+    ]

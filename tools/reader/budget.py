@@ -21,7 +21,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class _Amount:
+class Amount:
     """One number, or a range."""
 
     low: Decimal | None
@@ -35,19 +35,19 @@ def read_budget(message: Message, taken: set[Number], asked: bool) -> Budget:
     """The most plainly stated amount; of equals, the last."""
     low = high = currency = None
     best = 1
-    for amount in _amounts(message, taken):
-        sureness = _sureness(message, amount, asked)
-        is_floor = sureness > 0 and amount.low is None and _is_floor(message, amount)
+    for amount in amounts(message, taken):
+        sure = sureness(message, amount, asked)
+        is_floor = sure > 0 and amount.low is None and _is_floor(message, amount)
         if is_floor:
             low, currency = amount.value, currency or amount.currency
             high = None if message.before(amount.start, "correction") else high
-        elif sureness >= best:
+        elif sure >= best:
             low = amount.low or (low if high is None else None)
-            best, high, currency = sureness, amount.value, amount.currency or currency
+            best, high, currency = sure, amount.value, amount.currency or currency
     return Budget(None if low and high and low >= high else low, high, currency)
 
 
-def _amounts(message: Message, taken: set[Number]) -> Iterator[_Amount]:
+def amounts(message: Message, taken: set[Number]) -> Iterator[Amount]:
     text = message.text
     pending = None
     for number in message.numbers:
@@ -58,18 +58,18 @@ def _amounts(message: Message, taken: set[Number]) -> Iterator[_Amount]:
                 continue  # "£30/$40" is one amount, converted
             if pending.value < number.value:
                 currency = number.currency or pending.currency
-                pending = _Amount(pending.value, number.value, currency, pending.start, number.end)
+                pending = Amount(pending.value, number.value, currency, pending.start, number.end)
                 continue
         if pending:
             yield pending
         negative = MINUS.search(text, max(0, start - 9), number.start)
         usable = number not in taken and number.value > 0 and not negative
-        pending = _Amount(None, number.value, number.currency, start, number.end) if usable else None
+        pending = Amount(None, number.value, number.currency, start, number.end) if usable else None
     if pending:
         yield pending
 
 
-def _sureness(message: Message, amount: _Amount, asked: bool) -> int:
+def sureness(message: Message, amount: Amount, asked: bool) -> int:
     """0 for an amount that is no budget; more the more plainly it is one."""
     start, end = amount.start, amount.end
     stated = message.before(start, "budget_lead") or message.after(end, "budget_tail")
@@ -93,7 +93,7 @@ def _sureness(message: Message, amount: _Amount, asked: bool) -> int:
     return int(asked or (loose and message.after(end, "pause") and amount.value >= 10 and start > 0))
 
 
-def _is_floor(message: Message, amount: _Amount) -> bool:
+def _is_floor(message: Message, amount: Amount) -> bool:
     if message.before(amount.start, "at_most"):  # "no more than" ends like "more than"
         return False
     return message.before(amount.start, "at_least") or message.after(amount.end, "or_more")

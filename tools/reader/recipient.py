@@ -16,14 +16,14 @@ def read_recipient(message: Message) -> Mention | None:
     """Of all the people mentioned, the likeliest recipient; of equals, the first."""
     if me := next(message.find("for_me"), None):
         return Mention(me.start(), me.end(), "self", False)
-    people = [(_likelihood(message, person), person) for person in _people(message)]
+    people = [(_likelihood(message, person), person) for person in people_in(message)]
     likelihood, person = max(people, key=lambda each: each[0], default=(0, None))
     if likelihood < 2 and (work := next(message.find("at_work"), None)):
         return Mention(work.start(), work.end(), "coworker", False)
     return person if likelihood > 0 else next(iter(message.mentions("implied_relations")), None)
 
 
-def _people(message: Message) -> list[Mention]:
+def people_in(message: Message) -> list[Mention]:
     """The people mentioned, with "my brother's girlfriend" as one."""
     others = [each for table in ("occasions", "interests") for each in message.mentions(table)]
     inside = {at for each in others if " " in message.text[each.start : each.end] for at in range(*each[:2])}
@@ -38,17 +38,17 @@ def _people(message: Message) -> list[Mention]:
         if last and between == " ":  # "kid brother"
             people[-1] = person._replace(start=last.start)
         elif last and message.spans(last.end, person.start, "owner_first"):
-            people[-1] = Mention(last.start, person.end, _relative(last.name, person.name), False)
+            people[-1] = Mention(last.start, person.end, relative(last.name, person.name), False)
         elif last and message.spans(last.end, person.start, "owner_last"):
-            people[-1] = Mention(last.start, person.end, _relative(person.name, last.name), False)
+            people[-1] = Mention(last.start, person.end, relative(person.name, last.name), False)
         elif last and message.after(last.end, "co_giver") and message.before(person.start, "their"):
-            people.append(person._replace(name=_relative(last.name, person.name)))
+            people.append(person._replace(name=relative(last.name, person.name)))
         else:
             people.append(person)
     return people
 
 
-def _relative(owner: str, person: str) -> str:
+def relative(owner: str, person: str) -> str:
     name = f"{owner}'s {person}"
     return str(load("en/terms")["kin"].get(name, name))
 

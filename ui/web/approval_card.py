@@ -4,18 +4,19 @@ import streamlit as st
 
 from agent import actions
 from agent.events import ApprovalRequested
-from data.errors import Problem
 from tools.order import MAX_NOTE, MAX_QUANTITY, Draft, Order
+from tools.plan import Plan
 from ui.web import visit
 from ui.web.escaping import escape
+from ui.web.plan_card import reason_and_swap
 from ui.wording import receipt, small_print
 
 
-def approval_card(request: ApprovalRequested, currency: str | None) -> None:
+def approval_card(request: ApprovalRequested, currency: str | None, plan: Plan | None = None) -> None:
     """Every button's key names the request, so a click on a stale card can never approve a newer one."""
     with st.container(border=True, key="approval"):
         st.subheader("Approve this checkout draft?", anchor=False)
-        _order(request.order, currency)
+        _order(request.order, currency, plan)
         for warning in request.order.warnings:
             st.warning(escape(warning), icon=":material/warning:")
         st.caption(
@@ -50,13 +51,20 @@ def draft_card(draft: Draft, key: str = "") -> None:
         )
 
 
-def _order(order: Order, currency: str | None) -> None:
-    rows = [(escape(line.in_words()), escape(line.subtotal)) for line in order.lines]
-    for left, right in (*rows, ("**Total**", f"**{escape(order.total.beside(currency))}**")):
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
-            st.markdown(left)
-            st.markdown(right)
+def _order(order: Order, currency: str | None, plan: Plan | None = None) -> None:
+    for line in order.lines:
+        with st.container(gap=None):
+            _row(escape(line.in_words()), escape(line.subtotal))
+            if plan and (part := plan.part_with(line.product.id)):
+                reason_and_swap(plan, part)
+    _row("**Total**", f"**{escape(order.total.beside(currency))}**")
     st.text(f"Gift note: {order.gift_note or 'none'}")
+
+
+def _row(left: str, right: str) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        st.markdown(left)
+        st.markdown(right)
 
 
 def _edit(request_id: str | None) -> None:
@@ -82,11 +90,6 @@ def _editor(request: ApprovalRequested) -> None:
 
 @visit.handler
 def _update(request: ApprovalRequested) -> None:
-    quantities = {
-        line.product.id: quantity
-        for place, line in enumerate(request.order.lines)
-        if (quantity := st.session_state[f"quantity-{request.id}-{place}"])
-    }
-    if not quantities:
-        raise Problem("An order needs at least one item. To drop it, press Cancel and then Reject.")
-    visit.do(actions.choose(quantities, st.session_state[f"note-{request.id}"], label="I edited the order."))
+    typed, order = st.session_state, request.order
+    quantities = [typed[f"quantity-{request.id}-{place}"] for place in range(len(order.lines))]
+    visit.do(actions.edit_order(order, quantities, typed[f"note-{request.id}"]))

@@ -7,15 +7,19 @@ from agent.log import Log
 from agent.state import State
 from agent.timeline import Turn, last_turns
 from ui.web import sidebar, visit
-from ui.web.approval_card import approval_card, draft_card
+from ui.web.approval_card import approval_card
 from ui.web.escaping import escape
-from ui.web.gift_cards import gift_cards
+from ui.web.inspector.beside import beside_the_chat
+from ui.web.inspector.controls import paused
+from ui.web.plan_card import plan_card
 from ui.web.steps import steps
+from ui.web.turns import answer, question
 
 EXAMPLES = (
     "I need a gift for my dad",
     "5 birthday ideas for a developer colleague, $50",
     "My niece is 7 and loves dinosaurs and drawing, up to $30",
+    "Mum, my brother and two colleagues, $200 in all",
     "Un cadeau pour ma mère qui adore jardiner, 40 €",
 )
 TURNS_AT_A_TIME = 8
@@ -25,7 +29,14 @@ def page() -> None:
     log = visit.current()
     with st.sidebar:
         sidebar.draw(log)
-    conversation(log)
+    if not st.session_state["inspecting"]:
+        return conversation(log)
+    st.set_page_config(layout="wide")
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        conversation(log)
+    with right:
+        beside_the_chat(log)
 
 
 def conversation(log: Log | None) -> None:
@@ -37,7 +48,7 @@ def conversation(log: Log | None) -> None:
         _welcome(log, state)
     with st.bottom:
         visit.show_problem()
-        if state.status == "working":
+        if state.status in ("working", "paused"):
             st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
         hint = "Reply, or tell me what to change" if log else "Who is the gift for?"
         st.chat_input(hint, key="message", on_submit=lambda: visit.say(st.session_state["message"]))
@@ -62,18 +73,16 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
         st.button("Show earlier messages", type="tertiary", on_click=st.session_state.update, args=[more])
     with_cards = next((turn for turn in reversed(turns) if turn.cards), None)
     for turn in turns[-wanted:]:
-        with st.container(key=f"turn-{turn.sequence}"), st.chat_message("user", avatar=":material/person:"):
-            st.text(turn.said)
+        with st.container(key=f"turn-{turn.sequence}"):
+            question(turn)
         with st.chat_message("assistant", avatar="🎁"):
             if turn is turns[-1] and state.has_work:
                 _live(log)
                 continue
-            _answer(
-                turn,
-                state,
-                latest=turn is turns[-1],
-                choosable=turn is with_cards and turn.cards == state.shopping.cards,
-            )
+            if turn is turns[-1] and state.pending:  # the card says the rest
+                del turn.texts[-len(state.pending.order.warnings) - 1 :]
+            choosable = turn is with_cards and turn.cards == state.shopping.cards
+            answer(turn, state, str(turn.sequence), latest=turn is turns[-1], choosable=choosable)
             if turn is turns[-1]:
                 _your_move(state)
                 _watch(log, state.sequence)
@@ -87,23 +96,14 @@ def _scroll_to(turn: Turn, state: State) -> None:
     st.html(f"{style}<script>{scroll} // {state.status}</script>", unsafe_allow_javascript=True)
 
 
-def _answer(turn: Turn, state: State, latest: bool, choosable: bool) -> None:
-    steps(turn, expanded=latest)
-    on_the_card = len(state.pending.order.warnings) + 1 if latest and state.pending else 0
-    for text in turn.texts[: len(turn.texts) - on_the_card]:
-        st.text(text)
-    if turn.cards:
-        gift_cards(turn.cards, state.shopping.brief.currency, key=turn.sequence, choosable=choosable)
-    for draft in turn.drafts:
-        draft_card(draft)
-    if turn.stop:
-        tell = st.error if turn.stop.reason == "model_error" else st.info
-        tell(escape(turn.stop.text), icon=":material/front_hand:")
-
-
 def _your_move(state: State) -> None:
+    if state.status == "paused":
+        paused(state)
+    plan = state.shopping.plan
     if state.pending:
-        approval_card(state.pending, state.shopping.brief.currency)
+        approval_card(state.pending, plan.currency if plan else state.shopping.brief.currency, plan)
+    elif plan and state.status != "paused":
+        plan_card(plan, f"plan-{state.sequence}")
     with st.container(horizontal=True):
         if state.status == "question":
             skip = "Passer" if state.shopping.language == "fr" else "Skip"
@@ -113,7 +113,8 @@ def _your_move(state: State) -> None:
                 )
             st.button(skip, type="tertiary", on_click=visit.say, args=[skip])
         if state.run.stop and state.run.stop.reason == "gave_up":
-            st.button("Show general ideas", on_click=visit.say, args=["Surprise me"])
+            if not plan:
+                st.button("Show general ideas", on_click=visit.say, args=["Surprise me"])
         elif state.run.stop:
             st.button("Retry", icon=":material/refresh:", on_click=visit.do, args=[actions.retry])
             if state.run.stop.reason == "model_error":

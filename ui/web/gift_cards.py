@@ -11,7 +11,7 @@ from ui.wording import small_print
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 
 
-def gift_cards(cards: tuple[Card, ...], currency: str | None, key: int, choosable: bool) -> None:
+def gift_cards(cards: tuple[Card, ...], currency: str | None, key: str, choosable: bool) -> None:
     for place, card in enumerate(cards):
         product = card.product
         with st.container(border=True, gap="xsmall", key=f"gift-{key}-{place}"):

@@ -14,13 +14,16 @@ def draw(log: Log | None) -> None:
     state = visit.state_of(log)
     st.button("New conversation", icon=":material/add:", width="stretch", on_click=visit.go_to, args=[None])
     model_picker(visit.app().model_choice(state))
+    st.session_state.setdefault("inspecting", state.status == "paused" or state.config.step_mode)
+    st.toggle("Inspector", key="inspecting", help="Watch the loop, pause it or play the model")
     index = visit.app().catalog.index()
     if not index.settled.is_set():
         _indexing()
     elif index.notice:
         st.caption(escape(index.notice))
     if log:
-        brief_panel(log)
+        if not state.shopping.plan:  # its card holds everyone's brief
+            brief_panel(log)
         st.subheader("Summary", anchor=False)
         st.caption(escape(state.summary or "After 20 messages, the older ones are summarised here."))
     if rows := visit.app().conversations.newest(limit=st.session_state.get("listed", 15) + 1):
@@ -59,7 +62,10 @@ def _past(rows: list[ConversationRow], log: Log | None) -> None:
                 ):
                     st.text_input("Name", row.title, key=f"name-{row.id}", on_change=_rename, args=[row.id])
                     st.button(
-                        "Delete, with its drafts", key=f"delete-{row.id}", on_click=_delete, args=[row.id]
+                        "Delete, with its drafts",
+                        key=f"delete-{row.id}",
+                        on_click=visit.delete,
+                        args=[row.id],
                     )
     if len(rows) > listed:
         st.button(
@@ -70,10 +76,3 @@ def _past(rows: list[ConversationRow], log: Log | None) -> None:
 @visit.handler
 def _rename(conversation_id: str) -> None:
     visit.app().conversations.rename(conversation_id, st.session_state[f"name-{conversation_id}"])
-
-
-@visit.handler
-def _delete(conversation_id: str) -> None:
-    visit.app().conversations.delete(conversation_id)
-    if st.query_params.get("c") == conversation_id:
-        visit.go_to(None)

@@ -25,10 +25,19 @@ def app() -> GiftGenius:
 
 
 def current() -> Log | None:
-    name = st.query_params.get("c")
-    row = app().conversations.row(name) if name else None
-    # On a personal machine a link also opens an evaluation's trace, which the sidebar does not list.
+    return open_log(st.query_params["c"]) if "c" in st.query_params else None
+
+
+def open_log(name: str) -> Log | None:
+    """On a personal machine a link also opens what the sidebar does not list, such as an evaluation's trace."""
+    row = app().conversations.row(name)
     return app().conversations.open(row.id, row.owner) if row else None
+
+
+def page_at(path: str) -> st.Page:
+    """For links: Streamlit wants the page itself, which only app.py can make."""
+    pages: list[st.Page] = st.session_state["pages"]
+    return next(page for page in pages if page.url_path == path)
 
 
 def state_of(log: Log | None) -> State:
@@ -82,6 +91,13 @@ def say(text: str) -> None:
             log.act(actions.configure(**dict(config)))
         go_to(log.id)
     app().start(log, action)
+
+
+@handler
+def delete(conversation_id: str) -> None:
+    app().conversations.delete(conversation_id)
+    if st.query_params.get("c") == conversation_id:
+        go_to(None)
 
 
 @handler

@@ -7,6 +7,7 @@ from agent.config import BUILTIN_LABEL
 from agent.models.planner.answers import answer
 from agent.models.planner.scene import Scene
 from agent.models.planner.shop import shop
+from agent.models.planner.stages import staged
 from agent.models.planner.wishes import understand
 from agent.models.protocol import OnText, Reply, Request, Usage
 
@@ -18,7 +19,7 @@ class Planner:
     async def reply(self, request: Request, on_text: OnText) -> Reply:
         scene = Scene(request)
         wish = understand(scene)
-        message = answer(scene, wish) or shop(scene, wish)
+        message = staged(scene, wish) or answer(scene, wish) or shop(scene, wish)
         for word in re.findall(r"\S+\s*", message.text):
             on_text(word)
         return Reply(message=message, usage=Usage.estimate(request, message, cost_usd=Decimal(0)))

@@ -42,7 +42,8 @@ def answer(scene: Scene, wish: Wish) -> Message | None:
 
 def _tell(scene: Scene, text: str) -> Message:
     """Typing withdrew any open approval card. Where nothing changed, offer it again."""
-    return scene.call(CHECKOUT, text, **scene.withdrawn) if scene.withdrawn else scene.say(text)
+    again = scene.withdrawn if CHECKOUT in scene.tools else None
+    return scene.call(CHECKOUT, text, **again) if again else scene.say(text)
 
 
 def _recover(scene: Scene) -> Message:

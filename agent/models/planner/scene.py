@@ -9,8 +9,9 @@ from agent.config import BUILTIN_LABEL
 from agent.models.protocol import Call, Message, Request
 from agent.prompts import facts_in
 from agent.state import BRIEF_EDITED, NOTICE
-from data.text import content_hash, word_list
+from data.text import content_hash
 from tools.contract import as_json
+from tools.phrases import phrase
 from tools.reader import in_french
 
 Json = dict[str, Any]
@@ -31,6 +32,7 @@ class Scene:
     def __init__(self, request: Request) -> None:
         self._messages = messages = request.messages
         self.facts = facts_in(request)
+        self.tools = [tool["name"] for tool in request.tools]
         self.brief: Json = self.facts.get("brief", {})
         self.cards: list[Json] = self.facts.get("cards", [])
         self.language: str = self.facts.get("language", "en")
@@ -65,8 +67,7 @@ class Scene:
         return [self.cards[0]["id"]] if len(self.cards) == 1 else []
 
     def words(self, key: str, **values: object) -> Any:
-        entry = word_list("replies")[key][self.language]
-        return entry.format(**values) if isinstance(entry, str) else entry
+        return phrase(key, self.language, **values)
 
     def term(self, english: str) -> str:
         return in_french(english) if self.language == "fr" else english

@@ -9,28 +9,28 @@ from agent.models.planner.wishes import Wish
 from agent.models.protocol import Message
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import mentions, word_list
+from tools.brief import Brief
 from tools.picking import ANYONE
-from tools.present_gifts import FEWEST, MOST
-from tools.search_gifts import read_results
-
-USUAL_COUNT = 5
+from tools.present_gifts import FEWEST, MOST, USUAL_COUNT
+from tools.search_gifts import in_turn, read_results, usual_phrases
 
 
 def shop(scene: Scene, wish: Wish) -> Message:
-    if not scene.results("update_brief") and not scene.edited:
-        return _note_brief(scene, wish)
+    if not (scene.results("update_brief") or scene.results("plan_searches") or scene.edited):
+        return note_brief(scene, wish)
     if missing := scene.facts.get("ask_about"):
         return _ask(scene, missing[0])
-    if wish.kind == "like" and not scene.results("get_gift_details"):
+    if wish.kind == "like" and "get_gift_details" in scene.tools and not scene.results("get_gift_details"):
         return scene.call("get_gift_details", ids=[(wish.cards or scene.cards)[0]["id"]])
     if not (searches := scene.results("search_gifts")):
-        return _search(scene, wish)
-    rows, absent = read_results(searches[-1])
-    absent = [scene.term(phrase) for phrase in absent if phrase in scene.brief.get("interests", [])]
+        return search(scene, wish)
+    results, interests = [read_results(text) for text in searches], scene.brief.get("interests", [])
+    rows = list({row["id"]: row for row in in_turn([rows for rows, _ in results])}.values())
+    absent = [scene.term(phrase) for _, phrases in results for phrase in phrases if phrase in interests]
     return _present(scene, wish, rows, absent) if rows else _nothing_fits(scene, wish, absent)
 
 
-def _note_brief(scene: Scene, wish: Wish) -> Message:
+def note_brief(scene: Scene, wish: Wish) -> Message:
     facts = {
         name: value for name, value in vars(wish.reading).items() if name not in ("language", "no_limit")
     }
@@ -52,33 +52,28 @@ def _ask(scene: Scene, topic: str) -> Message:
     return scene.call("ask_user", question=scene.words(f"ask_{topic}"), options=options)
 
 
-def _search(scene: Scene, wish: Wish) -> Message:
-    phrases = scene.brief.get("interests") if wish.kind != "surprise" else None
-    phrases = phrases or [scene.brief.get("profession"), _occasion(scene), ANYONE]
+def search(scene: Scene, wish: Wish) -> Message:
+    known = Brief(
+        **{name: scene.brief[name] for name in ("interests", "profession", "occasion") if name in scene.brief}
+    )
+    phrases = usual_phrases(known, use_interests=wish.kind != "surprise")
     ceiling = None
     if wish.kind == "like":
-        model = scene.results("get_gift_details")[-1]["gifts"][0]
-        phrases = model["interests"][:1] or [model["title"].replace(",", " ")]
+        details = scene.results("get_gift_details")
+        model = details[-1]["gifts"][0] if details else (wish.cards or scene.cards)[0]
+        phrases = model.get("interests", [])[:1] or [model["title"].replace(",", " ")]
     if wish.kind == "cheaper" and not wish.reading.budget_max and (cards := wish.cards or scene.cards):
         prices = [price_of(card) for card in cards]
         ceiling = round(float(min(median(prices), mean(prices))) - 0.01, 2)
     only_new = wish.kind in ("more", "like", "none") or None
-    return scene.call(
-        "search_gifts", query=", ".join(filter(None, phrases)), max_price=ceiling, only_new=only_new
-    )
-
-
-def _occasion(scene: Scene) -> str | None:
-    """Only the occasions that gifts are made for: anything suits a birthday."""
-    occasion = scene.brief.get("occasion")
-    return occasion if occasion in word_list("wishes")["occasions"] else None
+    return scene.call("search_gifts", query=", ".join(phrases), max_price=ceiling, only_new=only_new)
 
 
 def _present(scene: Scene, wish: Wish, rows: list[Json], absent: list[str]) -> Message:
     wanted = min(scene.brief.get("count", USUAL_COUNT), MOST)
     rows = rows[:wanted]
     gifts = [
-        {"id": row["id"], "reason": _reason(scene, row, place), "score": _score(row, place)}
+        {"id": row["id"], "reason": reason_for(scene, scene.brief, row, place), "score": _score(row, place)}
         for place, row in enumerate(rows)
     ]
     few = len(rows) < (wanted if "count" in scene.brief else FEWEST)
@@ -99,11 +94,11 @@ def _present(scene: Scene, wish: Wish, rows: list[Json], absent: list[str]) -> M
     return scene.call("present_gifts", gifts=gifts, message=" ".join(lines))
 
 
-def _reason(scene: Scene, row: Json, place: int) -> str:
+def reason_for(scene: Scene, brief: Json, row: Json, place: int) -> str:
     phrase = row["phrase"]
-    if phrase in scene.brief.get("interests", []):
+    if phrase in brief.get("interests", []):
         templates = scene.words("because" if row["fit"] == "for" else "because_close")
-    elif phrase in (scene.brief.get("occasion"), scene.brief.get("profession")):
+    elif phrase in (brief.get("occasion"), brief.get("profession")):
         templates = scene.words("because_mentioned")
     else:
         templates = scene.words("because_anyone" if phrase == ANYONE else "because_similar")

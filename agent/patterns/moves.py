@@ -1,0 +1,98 @@
+"""The moves that patterns are made of. Each model stage is tried once a run, so every pattern ends."""
+
+from agent.events import CodeChose, Stage, Stopped
+from agent.models.protocol import Call, Message
+from agent.state import State
+from data.text import content_hash
+from tools.contract import as_json
+from tools.effects import Drafted, Found
+from tools.phrases import phrase
+from tools.present_gifts import MOST, USUAL_COUNT
+from tools.search_gifts import in_turn, usual_phrases
+
+Move = CodeChose | Stage | Stopped
+CHECKOUT = "create_checkout_draft"
+LOOK_UPS = ("get_gift_details", "check_availability")
+
+
+def ask(state: State, stage: Stage) -> Stage | None:
+    """None once the model has had its turn at this stage."""
+    return None if stage.name in state.run.stages else stage
+
+
+def call(state: State, tool: str, /, **arguments: object) -> CodeChose:
+    return call_each(state, tool, [arguments])
+
+
+def call_each(state: State, tool: str, arguments: list[dict[str, object]]) -> CodeChose:
+    calls = tuple(
+        Call(
+            id=content_hash(f"{state.sequence} {place}")[:9],
+            name=tool,
+            arguments=as_json({name: value for name, value in given.items() if value}),
+        )
+        for place, given in enumerate(arguments)
+    )
+    return CodeChose(message=Message(role="assistant", calls=calls))
+
+
+def say(text: str) -> CodeChose:
+    return CodeChose(message=Message(role="assistant", text=text))
+
+
+def words(state: State, key: str, **values: object) -> str:
+    return str(phrase(key, state.shopping.language, **values))
+
+
+def fail(state: State, why: str) -> Stopped:
+    return Stopped(reason="gave_up", text=words(state, "step_failed", why=why).strip())
+
+
+def ending(state: State, rejected: str = "rejected") -> Move | None:
+    """What ends a run in any pattern: an order was settled, or a call that code chose has failed."""
+    for done in state.run.done:
+        result = done.result
+        if done.call.name == CHECKOUT and state.shopping.decided:
+            return say(words(state, "drafted" if isinstance(result.effect, Drafted) else rejected))
+        if done.call.name == CHECKOUT and result.error and not result.says:
+            return say(words(state, "not_drafted", why=result.note.partition(" Send JSON")[0]))
+        if result.error and result.says and not state.shopping.unrecorded:  # approved, but no longer there
+            return say(words(state, rejected))
+        if result.error and done.by_code and not result.says:
+            return fail(state, result.note)
+    return None
+
+
+def note_by_rules(state: State, tool: str = "update_brief") -> CodeChose:
+    """The tool fills in the rest from the rule-based reader."""
+    named = [said.reading.relationship for said in state.shopping.unrecorded if said.reading.relationship]
+    return call(state, tool, relationship=named[-1] if named else None)
+
+
+def ask_by_rote(state: State) -> CodeChose:
+    topic, language = state.shopping.missing[0], state.shopping.language
+    return call(
+        state, "ask_user", question=words(state, f"ask_{topic}"), options=phrase(f"chips_{topic}", language)
+    )
+
+
+def usual_query(state: State) -> str:
+    return ", ".join(usual_phrases(state.shopping.brief))
+
+
+def found(state: State) -> list[str]:
+    """The ids that this run's searches returned, the best of each first."""
+    effects = [done.result.effect for done in state.run.succeeded("search_gifts")]
+    return list(dict.fromkeys(in_turn([list(each.prices) for each in effects if isinstance(each, Found)])))
+
+
+def present_by_rank(state: State) -> CodeChose:
+    """The search's own order, with no word on why."""
+    if not (ids := found(state)):
+        relax = words(state, "relax", ways=words(state, "relax_interests"))
+        return call(state, "give_up", reason=f"{words(state, 'nothing')} {relax}")
+    gifts = [
+        {"id": id_, "reason": words(state, "top_result"), "score": round(0.8 - 0.05 * place, 2)}
+        for place, id_ in enumerate(ids[: min(state.shopping.brief.count or USUAL_COUNT, MOST)])
+    ]
+    return call(state, "present_gifts", gifts=gifts, message=words(state, "intro"))

@@ -1,0 +1,1 @@
+"""The glass box: views of the real log and the real loop."""

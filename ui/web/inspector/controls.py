@@ -1,0 +1,110 @@
+"""Takes hold of a live run: step mode, playing the model, and the limits."""
+
+import asyncio
+import json
+from decimal import Decimal
+from typing import Any
+
+import streamlit as st
+
+from agent import actions, patterns
+from agent.config import LEARNER, Limits, ModelChoice
+from agent.models.planner import Planner
+from agent.models.protocol import Call, Message, new_call_id
+from agent.prompts import INSTRUCTIONS, build_request
+from agent.state import State
+from tools.toolbox import TOOLS, schema
+from ui.web import visit
+from ui.web.escaping import escape
+
+IN_WORDS = "Reply in words"
+
+
+def controls(state: State) -> None:
+    config = state.config
+    playing = _is_learner(state)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        stepping = {"step_mode": not config.step_mode}
+        st.toggle(
+            "Step mode",
+            config.step_mode,
+            key=f"stepping-{config.step_mode}",
+            on_change=visit.configure,
+            kwargs=stepping,
+        )
+        st.toggle("You be the model", playing, key=f"playing-{playing}", on_change=_swap_model, args=[state])
+        with st.popover("Limits"), st.form("limits", border=False):
+            limit_inputs(config.limits_or(visit.app().settings), "limit")
+            st.form_submit_button("Set", on_click=lambda: visit.configure(limits=typed_limits("limit")))
+
+
+def limit_inputs(limits: Limits, key: str) -> None:
+    st.number_input("Steps", 1, None, limits.steps, key=f"{key}-steps")
+    st.number_input("Tokens", 1, None, limits.tokens, 1000, key=f"{key}-tokens")
+    st.number_input("Cost in USD", 1e-9, None, max(float(limits.cost_usd), 1e-9), 0.05, key=f"{key}-cost")
+    st.number_input("Seconds", 1e-3, None, max(limits.seconds, 1e-3), 10.0, key=f"{key}-seconds")
+
+
+def typed_limits(key: str) -> Limits:
+    steps, tokens, cost, seconds = (
+        st.session_state[f"{key}-{name}"] for name in ("steps", "tokens", "cost", "seconds")
+    )
+    return Limits(steps=steps, tokens=tokens, cost_usd=Decimal(str(cost)), seconds=seconds)
+
+
+def paused(state: State) -> None:
+    """Under a paused run: the next step, or the learner's move."""
+    if state.open_calls or not _is_learner(state):
+        coming = f"run {state.open_calls[0].name}" if state.open_calls else "call the model"
+        st.caption(f"Paused. Next, the loop will {escape(coming)}.")
+        st.button(
+            "Next step", type="primary", icon=":material/step:", on_click=visit.do, args=[actions.go_on()]
+        )
+        return
+    hint = _planners_move(state)
+    moves = {IN_WORDS: hint.text} | {tool.name: _template(schema(tool)["parameters"]) for tool in TOOLS}
+    moves |= {call.name: call.arguments for call in hint.calls}
+    first = list(moves).index(hint.calls[0].name) if hint.calls else 0
+    tool = st.selectbox("You are the model. Your move:", moves, first, key=f"move-{state.sequence}")
+    key = f"move-{state.sequence}-{tool}"
+    with st.form(f"form-{key}", border=False):
+        st.text_area("Your words" if tool == IN_WORDS else "Arguments", moves[tool], key=key)
+        st.caption("The built-in planner's move is filled in. Change it, and see what the guards say.")
+        st.form_submit_button("Send as the model", type="primary", on_click=_move, args=[tool, key])
+
+
+@visit.handler
+def _move(tool: str, key: str) -> None:
+    typed = st.session_state[key]
+    if tool == IN_WORDS:
+        visit.do(actions.go_on(Message(role="assistant", text=typed)))
+    else:
+        visit.do(
+            actions.go_on(
+                Message(role="assistant", calls=(Call(id=new_call_id(), name=tool, arguments=typed),))
+            )
+        )
+
+
+def _swap_model(state: State) -> None:
+    if _is_learner(state):
+        visit.configure(model=st.session_state.pop("model-before", None))
+    else:
+        st.session_state["model-before"] = state.config.model
+        visit.configure(model=ModelChoice(name=LEARNER))
+
+
+def _is_learner(state: State) -> bool:
+    return visit.app().model_choice(state).name == LEARNER
+
+
+def _planners_move(state: State) -> Message:
+    stage = patterns.stage(state)
+    request = build_request(
+        state, INSTRUCTIONS, visit.app().tools.schemas(state.shopping, stage.tools if stage else None)
+    )
+    return asyncio.run(Planner().reply(request, lambda _: None)).message
+
+
+def _template(parameters: dict[str, Any]) -> str:
+    return json.dumps(dict.fromkeys(parameters.get("required", ()), ""))
