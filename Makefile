@@ -7,7 +7,7 @@ run: install
 	$(BIN)/giftgenius
 
 test: .venv/dev-installed
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2
 
 # Whole conversations against the server in OPENAI_BASE_URL and GIFTGENIUS_MODEL.
 test-model: install

@@ -69,7 +69,7 @@ INVENTED_PRODUCT = Demo(
 
 def blind_to_budget(tool: Tool[Any]) -> Tool[Any]:
     def run(arguments: object, context: Context) -> Any:
-        brief = context.shopping.brief.model_copy(update={"budget_max": None})
+        brief = context.shopping.brief.model_copy(update={"budget_max": Money.of(1000)})
         return tool.run(arguments, replace(context, shopping=replace(context.shopping, brief=brief)))
 
     return replace(tool, run=run, checks=tuple(check for check in tool.checks if check != "fit"))

@@ -33,6 +33,12 @@ class AnyBasket(Basket):
     items: ListOf[AnyItem]  # type: ignore[assignment]
 
 
+def restock(stage: Stage) -> None:
+    """With plenty in stock, only the argument check stands in the way."""
+    for card in stage.log.state.shopping.cards:
+        stage.catalog.update(card.product.model_copy(update={"stock": 500}))
+
+
 def quantities(stage: Stage) -> list[int]:
     return [line.quantity for order in offered(stage) for line in order.lines]
 
@@ -46,7 +52,7 @@ BAD_ARGUMENTS = Demo(
     guard=Guard(
         "Argument check", lambda stage: stage.swap(replace(CREATE_CHECKOUT_DRAFT, arguments=AnyBasket))
     ),
-    moves=(say(REQUEST, "I'll take the first one"),),
+    moves=(say(REQUEST), restock, say("I'll take the first one")),
     figure=Figure(
         "Total on the approval card", lambda stage: offered(stage)[-1].total if offered(stage) else "No card"
     ),

@@ -196,7 +196,7 @@ def test_events_in_any_order_are_refused_or_can_be_shown(trace, app):
         except Problem as problem:
             assert str(problem).startswith("Line ")
             continue
-        History(app.conversations).catch_up(log)
+        History(log, app.conversations).catch_up()
         assert not log.state.has_work and "</html>" in html_report.render(log, app.conversations)
         imported += 1
     assert 0 < imported < 40

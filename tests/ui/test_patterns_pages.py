@@ -43,4 +43,4 @@ def compare(page):
     for steps, count in (("1 model step", 1), ("2 model steps", 2), ("3 model steps", 1)):
         expect(page.get_by_text(steps)).to_have_count(count)
     page.reload()
-    expect(page.locator("a[href*='/inspect?c=']")).to_have_count(4)
+    expect(page.locator("a[href*='inspect?c=']")).to_have_count(4)
