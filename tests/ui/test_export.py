@@ -154,6 +154,7 @@ def test_hostile_text_stays_text_and_the_report_loads_nothing(drafted):
         page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
         assert page.locator("img, script, link, iframe, [onerror], [src]").count() == 0
         assert page.inner_text("body").count("<script>alert(2)</script>{{ 7 }}") > 20
-        assert page.evaluate("[...document.links].map(link => link.host)") == ["shop.invalid"]
+        hosts = page.evaluate("[...document.links].map(link => link.host)")
+        assert hosts == ["duckduckgo.com"] * 5 + ["shop.invalid"]  # each card's own link, then the draft's
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert loaded == [address]
