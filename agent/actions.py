@@ -20,6 +20,7 @@ from tools.plan_changes import PlanChanges, changed
 MAX_MESSAGE = 4000
 WITHDRAWN = "Not approved: the shopper did something else, which withdrew the request."
 REJECTED = "The shopper rejected this order. No draft was made."
+ABANDONED = "It is unknown whether the merchant opened a session. If it did, nothing is paid, and the session will expire."
 LOOKS_LIKE_A_KEY = re.compile(r"\b(sk|rk|gsk)[-_][\w-]{20,}")
 
 
@@ -61,11 +62,12 @@ def choose_option(product_id: str, variant: str, label: str) -> Action:
     return _order([{"id": product_id, "variant": variant}], None, label)
 
 
-def edit_order(order: Order, quantities: Sequence[int], gift_note: str | None) -> Action:
-    """A quantity for each line, where 0 takes it out."""
+def edit_order(order: Order, quantities: Sequence[int], gift_note: str | None, variants: Sequence[str | None] = ()) -> Action:
+    """A quantity for each line, where 0 takes it out, and an option for each if any has changed."""
+    variants = variants or [line.variant for line in order.lines]
     items = [
-        {"id": line.product.id, "quantity": quantity} | ({"variant": line.variant} if line.variant else {})
-        for line, quantity in zip(order.lines, quantities, strict=True)
+        {"id": line.product.id, "quantity": quantity} | ({"variant": variant} if variant else {})
+        for line, quantity, variant in zip(order.lines, quantities, variants, strict=True)
         if quantity
     ]
     if not items:
@@ -104,6 +106,14 @@ def reject(request_id: str) -> Action:
         e.Rejected(request_id=request_id),
         e.ToolReturned(call_id=_pending(state, request_id).call_id, result=result),
     ]
+
+
+def abandon(state: State) -> list[e.Event]:
+    """Stop waiting for a checkout that does not answer. Its key is never used again, nor replaced."""
+    if not (state.request and state.checkout_started):
+        raise Problem("No checkout is waiting for an answer.")
+    result = Result(text=ABANDONED, note=ABANDONED, effect=Declined(), ends="answer", says=ABANDONED)
+    return [e.ToolReturned(call_id=state.request.call_id, result=result)]
 
 
 def edit_brief(brief: Brief) -> Action:

@@ -8,6 +8,7 @@ from agent.events import Approved, CheckoutStarted, Event, ToolReturned
 from agent.log import IMPORTED
 from agent.workspace import Workspace
 from data.errors import Problem
+from tools.checkout import Declined, Requoted, Unknown
 from tools.contract import Context, Refusal, Result
 from tools.create_checkout_draft import create_draft, recheck
 
@@ -21,16 +22,16 @@ async def settle(agent: Workspace) -> list[Event]:
 
     if agent.log.owner == IMPORTED:
         return [_no_draft(request.call_id, "This is an imported trace, which can never create a draft.")]
-    if state.checkout_started:
-        result = await _draft(consent, context)
-        return [ToolReturned(call_id=request.call_id, result=result, seconds=time.time() - started)]
-
     try:
-        repriced = await in_thread(lambda: recheck(consent.order, context))
-    except Refusal as refusal:
-        return [_no_draft(request.call_id, str(refusal))]
-    if not repriced:
-        return [CheckoutStarted()]
+        if state.checkout_started:
+            result = await _draft(consent, context)
+            return [ToolReturned(call_id=request.call_id, result=result, seconds=time.time() - started)]
+        if not (repriced := await in_thread(lambda: recheck(consent.order, context))):
+            return [CheckoutStarted()]
+    except (Refusal, Declined) as why:
+        return [_no_draft(request.call_id, str(why))]
+    except Requoted as merchant:
+        repriced = merchant.order
     if state.status == "working" and not state.moved_on:
         return [ask_approval(request.call_id, repriced)]
     # The shopper has moved on since approving, so a new card would stand in the way of their message.
@@ -46,11 +47,7 @@ async def _draft(consent: Approved, context: Context) -> Result:
     try:
         async with asyncio.timeout(CHECKOUT_SECONDS):
             return await in_thread(lambda: create_draft(consent.key, consent.order, context))
-    except Problem:
+    except (Problem, Declined, Requoted):
         raise
-    except Exception as error:
-        # It may have acted before it failed, so the approval stays open for another try with the same key.
-        raise Problem(
-            f"The checkout did not answer ({type(error).__name__}). "
-            "Your approval is saved, and trying again cannot make a second draft."
-        ) from None
+    except Exception as error:  # it may have acted before it failed
+        raise Unknown(f"The checkout did not answer ({type(error).__name__})") from None

@@ -16,7 +16,7 @@ from data.database import Database
 from data.errors import Problem
 from data.settings import Settings
 from tools.checkout import Checkout
-from tools.checkout.local import LocalCheckout
+from tools.checkout.choice import open_checkout
 from tools.people import People
 from tools.toolbox import Toolbox
 
@@ -28,7 +28,7 @@ class GiftGenius:
         self.database = Database(settings)
         self.catalog = Catalog(self.database, Embedder(settings.embedding_model, settings.cache))
         self.conversations = Conversations(self.database)
-        self.checkout: Checkout = LocalCheckout(self.database)
+        self.checkout: Checkout = open_checkout(settings, self.database)
         self.tools = Toolbox()
         self.models = Models(settings)
         self.runner = Runner(self.database, self.workspace)

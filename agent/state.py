@@ -13,6 +13,7 @@ from tools.effects import BriefUpdated
 from tools.shopping import Shopping
 
 Status = Literal["idle", "working", "paused", "question", "approval", "stopped"]
+CHECKOUT = "create_checkout_draft"
 NOTICE = "[GiftGenius, not the shopper]"
 BRIEF_EDITED = f"{NOTICE} The shopper edited the brief. Search again."
 WARNING = "You have repeated yourself and got the same result. Do something different, or the run stops."
@@ -98,6 +99,8 @@ def _apply(state: State, event: e.Event) -> State:
             return replace(state, run=replace(run, steps=run.steps + 1, stage=stage))
         case e.ModelReplied():
             return _replied(state, event)
+        case e.ModelFailed(advice=str()) if shopping.decided and run.succeeded(CHECKOUT):
+            return replace(state, status="idle")  # the order's card has said all that matters
         case e.ModelFailed(advice=advice):
             run = run.after_a_try() if advice else run  # the model's own mistake, not its server's
             state = replace(state, run=replace(run, failures=(*run.failures, event)))
@@ -106,7 +109,7 @@ def _apply(state: State, event: e.Event) -> State:
             return _returned(state, event)
         case e.ApprovalRequested(order=order):
             shopping = shopping.after_order(order)
-            return replace(state, status="approval", request=event, consent=None, shopping=shopping)
+            return replace(state, status="approval", request=event, consent=None, checkout_started=False, shopping=shopping)
         case e.Summarised(text=text, replaces=replaces):
             return replace(state, summary=text, messages=state.messages[replaces:])
         case e.Stopped():

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, Final, Literal
 
+from babel.numbers import is_currency
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from agent import events as e
@@ -127,12 +128,13 @@ def _check_values(value: object) -> None:
         case e.Timed(at=at, seconds=seconds):
             _require(0 <= at < MAX_TIME and seconds >= 0, "its time is out of range")
         case Money(currency=currency):
-            _require(currency in currencies(), f"the currency {currency[:20]!r} is unknown")
+            _require(is_currency(currency), f"the currency {currency[:20]!r} is unknown")
         case Order(lines=lines):
             _require(lines, "an order has no items")
             _require(all(abs(line.subtotal.minor) < MAX_NUMBER for line in lines), "an order is too large")
-        case Product(url=url) if url:
-            _check_link(url)
+        case Product(url=url, image=image):
+            for link in filter(None, (url, image)):
+                _check_link(link)
         case Draft(links=links):
             for link in links:
                 _check_link(link)

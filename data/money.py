@@ -11,6 +11,14 @@ from currency_converter import CurrencyConverter
 from data.frozen import Frozen
 
 DEFAULT_CURRENCY = "USD"
+# Fixed by law or by their central banks, and not in the ECB's list: so many to one unit of another currency.
+PEGS = {
+    "XOF": (Decimal("655.957"), "EUR"),
+    "XAF": (Decimal("655.957"), "EUR"),
+    "AED": (Decimal("3.6725"), "USD"),
+    "SAR": (Decimal("3.75"), "USD"),
+    "QAR": (Decimal("3.64"), "USD"),
+}
 
 
 class Money(Frozen):
@@ -29,7 +37,10 @@ class Money(Frozen):
     def to(self, currency: str) -> "Money":
         if currency == self.currency:
             return self
-        return Money.of(_rates().convert(self.amount, self.currency, currency), currency)
+        return Money.of(self.amount * rate(self.currency, currency), currency)
+
+    def converts_to(self, currency: str) -> bool:
+        return currency == self.currency or (has_rate(self.currency) and has_rate(currency))
 
     def exceeds(self, other: "Money") -> bool:
         return self.to(other.currency).minor > other.minor
@@ -39,7 +50,9 @@ class Money(Frozen):
 
     def beside(self, currency: str | None) -> str:
         """The price, then roughly what it is in the shopper's currency: "$42.00 (≈ €38.39)"."""
-        return f"{self} (≈ {self.to(currency)})" if currency and currency != self.currency else str(self)
+        if currency and currency != self.currency and self.converts_to(currency):
+            return f"{self} (≈ {self.to(currency)})"
+        return str(self)
 
     def __str__(self) -> str:
         return format_currency(self.amount, self.currency, locale="en_US")
@@ -47,7 +60,17 @@ class Money(Frozen):
 
 def currencies() -> list[str]:
     """Those with a reference rate."""
-    return sorted(_rates().currencies)
+    return sorted({*_rates().currencies, *PEGS})
+
+
+def has_rate(currency: str) -> bool:
+    return currency in _rates().currencies or currency in PEGS
+
+
+@cache
+def rate(source: str, target: str) -> Decimal:
+    (per_source, source), (per_target, target) = (PEGS.get(code, (Decimal(1), code)) for code in (source, target))
+    return Decimal(_rates().convert(1, source, target)) * per_target / per_source
 
 
 def rate_date() -> date:

@@ -62,7 +62,14 @@ class Settings(BaseSettings):
     cache: Folder = user_cache_path("giftgenius")
     database_url: SecretStr | None = None
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
-    checkout: Literal["local"] = "local"
+    url: Address = "http://localhost:8501"
+
+    checkout: Literal["local", "stripe", "acp"] = "local"
+    stripe_key: Key | None = None
+    stripe_live: bool = False
+    stripe_url: Address = "https://api.stripe.com"
+    acp_url: Address | None = None
+    acp_key: Key | None = None
 
     max_steps: int = Field(12, gt=0)
     max_seconds: float | None = Field(None, gt=0, allow_inf_nan=False)

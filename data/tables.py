@@ -44,8 +44,10 @@ class DraftRow(SQLModel, table=True):
 class SourceRow(SQLModel, table=True):
     __tablename__ = "source"
     name: str = Field(primary_key=True)
-    fingerprint: str  # changes whenever its products do
+    fingerprint: str  # changes whenever an import changes its products
     enabled: bool = True
+    origin: str | None = None  # where it was imported from, as JSON
+    revision: int = 0  # counts changes to single products since
 
 
 class ProductRow(SQLModel, table=True):
@@ -53,6 +55,18 @@ class ProductRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     source: str = Field(index=True, foreign_key="source.name", ondelete="CASCADE")
     body: str
+    revision: int = Field(0, index=True)  # its source's, when it last changed
+
+
+class CheckoutRequestRow(SQLModel, table=True):
+    """What is sent to an outside checkout, stored first so that a retry sends the very same."""
+
+    __tablename__ = "checkout_request"
+    key: str = Field(primary_key=True)
+    conversation_id: str = Field(index=True, foreign_key="conversation.id", ondelete="CASCADE")
+    destination: str
+    body: str
+    created_at: float
 
 
 class PersonRow(SQLModel, table=True):

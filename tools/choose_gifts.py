@@ -11,10 +11,11 @@ from tools.effects import Found, Planned
 from tools.fit import misfit
 from tools.grounding import refuse_invented_amounts
 from tools.phrases import phrase
-from tools.picking import ANYONE, pick
+from data.catalog.index import ANYONE
+from tools.picking import pick
 from tools.plan import Part, Plan
 from tools.reader import in_french
-from tools.search_gifts import row, usual_phrases
+from tools.search_gifts import sources_down, row, usual_phrases
 from tools.update_brief import Phrase
 
 CHOICES = 3  # for each person, beyond those that someone like them may take
@@ -40,16 +41,17 @@ def search_for(person: Who, context: Context) -> Result:
 
     def allowed(product: Product) -> bool:
         # Converted prices are rounded, so they must stay under the share for their sum to stay in the total.
-        at_the_edge = currency != plan.currency and product.price.to(plan.currency) == part.share
-        is_free = product.price.currency == currency and not plan.part_with(product.id)
-        return is_free and not at_the_edge and misfit(product, brief, context.today) is None
+        if product.price.currency != currency or plan.part_with(product.id) or misfit(product, brief, context.today):
+            return False
+        return currency == plan.currency or not part.share or product.price.to(plan.currency) != part.share
 
     phrases = usual_phrases(brief)
     rivals = sum(
         not other.chosen and bool({*phrases} & {*usual_phrases(other.brief)}) for other in plan.parts
     )
     wanted = CHOICES + rivals - 1
-    picks = pick(index, phrases, brief, allowed, wanted)
+    live = context.catalog.search_live(phrases, brief.budget_max)
+    picks = pick(index, phrases, brief, allowed, wanted, live.found)
     if len(picks) < max(rivals, 1):
         general = pick(index, [ANYONE], brief, allowed, wanted)
         picks += [found for found in general if all(found.product != other.product for other in picks)]
@@ -58,6 +60,7 @@ def search_for(person: Who, context: Context) -> Result:
         text="\n".join([f"For {part.name}:", *rows]),
         note=f"{len(picks)} for {brief.in_words()}",
         effect=Found(prices={found.product.id: found.product.price for found in picks}, recipient=part.name),
+        says=sources_down(live.failed, context.shopping),
     )
 
 
@@ -108,8 +111,8 @@ def _fits(product: Product, part: Part, plan: Plan, context: Context) -> bool:
 
 def _matched(gift: Product, part: Part, context: Context) -> bool:
     index = context.catalog.index()
-    rows = [place for place, product in enumerate(index.products) if product.id == gift.id]
-    return any(index.scores(interest)[0][rows].any() for interest in part.brief.interests)
+    row = index.rows.get(gift.id)  # a live source's products are not indexed, and it did its own matching
+    return row is None or any(index.scores(interest)[0][row] for interest in part.brief.interests)
 
 
 def _caveat(part: Part, plan: Plan, context: Context) -> str | None:
@@ -129,8 +132,8 @@ def _reason(gift: Product, part: Part, plan: Plan) -> str:
 
 def _one_currency(index: Index, plan: Plan) -> str:
     """One order has one currency: the shopper's own if the catalog sells in it, or else its commonest."""
-    sold_in = Counter(product.price.currency for product in index.products)
-    return plan.currency if plan.currency in sold_in else max(sold_in, key=sold_in.__getitem__, default="")
+    sold_in = index.currencies
+    return plan.currency if plan.currency in sold_in else max(sold_in, key=sold_in.__getitem__, default=plan.currency)
 
 
 def _agreed_plan(context: Context) -> Plan:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from data.catalog.product import Product
 from data.catalog.store import Catalog
+from data.errors import Unreachable
 from data.frozen import Frozen
 from tools.checkout import Checkout
 from tools.checks import Check
@@ -50,6 +51,13 @@ class Context:
     today: date
     people: People | None = None
     by_model: bool = True  # or else a button or a pattern's code chose the call
+
+    def current(self, product_id: str) -> Product:
+        """The same, at the price and stock that its shop gives this minute."""
+        try:
+            return self.catalog.recheck(self.product(product_id))
+        except Unreachable as why:
+            raise Refusal(f"The price and stock could not be checked, so no draft was made. {why}", "stock") from None
 
     def product(self, product_id: str) -> Product:
         """The catalog's current entry for an id that a tool has returned in this conversation."""

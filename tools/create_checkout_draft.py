@@ -4,6 +4,7 @@ Calling it only prices an order. `recheck` and `create_draft` run after the shop
 """
 
 from collections import Counter
+from collections.abc import Iterable
 
 from pydantic import Field
 
@@ -13,6 +14,8 @@ from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool, as
 from tools.effects import Drafted
 from tools.fit import misfit
 from tools.order import MAX_NOTE, MAX_QUANTITY, Line, Order
+
+NEEDS_OPTION = "has options. Ask the shopper which, and give it as variant: "
 
 
 class Item(Arguments):
@@ -29,18 +32,20 @@ class Basket(Arguments):
 def price_order(basket: Basket, context: Context) -> Order:
     if context.shopping.decided:
         raise Refusal("The shopper has just decided on an order. Tell them where it stands, and stop.")
-    quantities: Counter[tuple[str, str | None]] = Counter()
+    products = _current((item.id for item in basket.items), context)
+    quantities: Counter[tuple[Product, str | None]] = Counter()
     for item in basket.items:
-        product, variant = _chosen(item.id, item.variant, context)
-        quantities[product.id, variant] += item.quantity
-    lines = [_line(id_, variant, quantity, context) for (id_, variant), quantity in quantities.items()]
+        product, variant = _chosen(products[item.id], item.variant)
+        quantities[product, variant] += item.quantity
+    lines = [_line(product, variant, quantity, context) for (product, variant), quantity in quantities.items()]
     return _order(lines, basket.gift_note, context)
 
 
 def recheck(order: Order, context: Context) -> Order | None:
     """The order at today's prices if any has moved, which needs a new approval."""
+    products = _current((line.product.id for line in order.lines), context)
     lines = [
-        line.model_copy(update={"product": _chosen(line.product.id, line.variant, context)[0]})
+        line.model_copy(update={"product": _chosen(products[line.product.id], line.variant)[0]})
         for line in order.lines
     ]
     current = _order(lines, order.gift_note, context)
@@ -61,26 +66,27 @@ def create_draft(key: str, order: Order, context: Context) -> Result:
     return Result(text=f"Approved. Draft created: {outcome}", note=outcome, effect=Drafted(draft=draft))
 
 
-def _line(product_id: str, variant: str | None, quantity: int, context: Context) -> Line:
-    plan, product = context.shopping.plan, _chosen(product_id, variant, context)[0]
+def _current(ids: Iterable[str], context: Context) -> dict[str, Product]:
+    return {product_id: context.current(product_id) for product_id in dict.fromkeys(ids)}
+
+
+def _line(product: Product, variant: str | None, quantity: int, context: Context) -> Line:
+    plan = context.shopping.plan
     recipient, label = context.shopping.brief.relationship, None
-    if plan and (part := plan.part_with(product_id)):
+    if plan and (part := plan.part_with(product.id)):
         recipient, label = part.name, plan.label(part)
     return Line(product=product, quantity=quantity, variant=variant, recipient=recipient, label=label)
 
 
-def _chosen(product_id: str, option: str | None, context: Context) -> tuple[Product, str | None]:
+def _chosen(product: Product, option: str | None) -> tuple[Product, str | None]:
     """The product at the price and stock of the chosen option, and that option's name."""
-    product = context.product(product_id)
-    if not product.variants:
+    if not product.variants or product.stock == 0:
         return product, None
     for variant in product.variants:
         if plain(variant.name) == plain(option or ""):
             return product.as_variant(variant), variant.name
     names = as_json([variant.name for variant in product.variants if variant.stock != 0])
-    raise Refusal(
-        f"{product.title} has options. Ask the shopper which, and give it as variant: {names}", "stock"
-    )
+    raise Refusal(f"{product.id} {NEEDS_OPTION}{names}", "stock")
 
 
 def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
@@ -97,7 +103,7 @@ def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
     if len({line.product.price.currency for line in lines}) > 1:
         raise Refusal("These gifts are priced in different currencies. Make one draft for each.", "stock")
     order = Order(lines=tuple(lines), gift_note=gift_note)
-    if budget and order.total.exceeds(budget):
+    if budget and order.total.converts_to(budget.currency) and order.total.exceeds(budget):
         warnings.append(f"The total is over your budget of {budget}.")
     return order.model_copy(update={"warnings": tuple(warnings)})
 

@@ -1,9 +1,11 @@
 """Whether a product is inside the brief. Search and the cards both ask here."""
 
+from collections import defaultdict
 from datetime import date, timedelta
 from functools import cache, lru_cache
 
 from data.catalog.product import Product
+from data.catalog.sample_source import SAMPLE
 from data.text import mentions, stems, word_list
 from tools.brief import Brief
 
@@ -15,6 +17,8 @@ def misfit(product: Product, brief: Brief, today: date) -> str | None:
     """Why the product cannot be offered, or None if it can."""
     if product.stock == 0:
         return "is out of stock"
+    if brief.currency and not product.price.converts_to(brief.currency):
+        return f"is priced in {product.price.currency}, which has no exchange rate to {brief.currency}"
     if brief.budget_max and product.price.exceeds(brief.budget_max):
         return f"costs more than the budget of {brief.budget_max}"
     if product.id in brief.rejected:
@@ -46,32 +50,64 @@ def rules_out(term: str, product: Product) -> bool:
     words, vague = stems(term), stems(word_list("taboos")["vague"])
     subject = words - vague
     about = stems(" ".join((product.title, product.category, *product.interests)))
+    if not _is_labelled(product):
+        about |= stems(product.description)
     if not subject:
         return "gear" in traits(product)
     if (_traits_named(subject) or _traits_named(words)) & traits(product):
         return True
     for trait, names in word_list("taboos")["forms"].items():
         if (form := words & stems(names)) and (trait != "food" or "alcohol" in traits(product)):
-            return subject - form <= about and (trait in traits(product) or not product.interests)
+            return subject - form <= about and (trait in traits(product) or not _is_labelled(product))
     return any(name <= about for name in (subject, *_other_names(subject)))
 
 
 @lru_cache(maxsize=5000)
 def traits(product: Product) -> frozenset[str]:
-    """A product's own traits or, where its source has none to give, those that its name gives away."""
-    if product.min_age is not None and product.interests:
+    """A product's own traits or, where its source has none to give, those that its words give away."""
+    if _is_labelled(product):
         return frozenset(product.traits)
-    name = f"{product.title} {product.category}"
-    return frozenset(product.traits) | {
+    name, table = " | ".join((product.title, product.category, *product.interests)), word_list("taboos")
+    found = {
         trait
-        for trait, words in word_list("taboos")["traits"].items()
-        if any(stems(word) <= stems(name) for word in words["telltale"].split(","))
-        and not ("unless" in words and mentions(name, words["unless"].split(", ")))
+        for text, wanted in ((name, table["traits"]), (product.description, table["made_of"]))
+        for trait in _telltales_in(stems(text))
+        if trait in wanted and not ((unless := table["traits"][trait].get("unless")) and mentions(f"{name} | {text}", unless.split(", ")))
     }
+    return frozenset(product.traits) | found
+
+
+def _is_labelled(product: Product) -> bool:
+    """Only the sample lists every product's traits and ages. A shop's tags say neither."""
+    return product.source == SAMPLE
+
+
+def _telltales_in(words: frozenset[str]) -> set[str]:
+    by_word = _telltales()
+    return {trait for word in words & by_word.keys() for telltale, trait in by_word[word] if telltale <= words}
+
+
+@cache
+def _telltales() -> dict[str, list[tuple[frozenset[str], str]]]:
+    """Each telltale and its trait, filed under one of its words."""
+    by_word = defaultdict(list)
+    for trait, listed in word_list("taboos")["traits"].items():
+        for telltale in map(stems, listed["telltale"].split(",")):
+            by_word[min(telltale)].append((telltale, trait))
+    return dict(by_word)
+
+
+def _youngest(product: Product) -> int:
+    if _is_labelled(product):
+        return product.min_age or 0
+    floors = word_list("taboos")["youngest"]
+    if product.min_age is not None:
+        return max(product.min_age, ADULT * ("alcohol" in traits(product) and product.max_age is None))
+    return int(max(floors.get(trait, 0) for trait in (*traits(product), "unknown")))
 
 
 def _suits_age(product: Product, brief: Brief) -> bool:
-    youngest = product.min_age or (ADULT if {"alcohol", "blade"} & traits(product) else 0)
+    youngest = _youngest(product)
     oldest = product.max_age
     if brief.age is not None:
         return youngest <= brief.age and (oldest is None or brief.age <= oldest)

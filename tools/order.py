@@ -25,13 +25,23 @@ class Line(Frozen):
         return f"{self.label}: {what}" if self.label else what
 
 
+class Quote(Frozen):
+    """A merchant's session whose total was not the approved one. Approving it makes no second session."""
+
+    session: str
+    total: Money
+
+
 class Order(Frozen):
     lines: tuple[Line, ...]
     gift_note: str | None = None
     warnings: tuple[str, ...] = ()
+    quote: Quote | None = None
 
     @property
     def total(self) -> Money:
+        if self.quote:
+            return self.quote.total
         currency = self.lines[0].subtotal.currency
         return Money(minor=sum(line.subtotal.minor for line in self.lines), currency=currency)
 

@@ -1,19 +1,19 @@
 """Chooses a short, varied list from everything that matches: the judgement behind search_gifts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from data.catalog.index import DIRECT, OTHER_TAG, SIMILAR, Index
+from data.catalog.index import ANYONE, DIRECT, MAIN_TAG, OTHER_TAG, SIMILAR, Index
 from data.catalog.product import Product
 from data.money import Money
 from data.text import stems
 from tools.brief import Brief
 
-ANYONE = "anyone"  # the catalog's tag for gifts that need no known taste
 POOL = 24  # candidates weighed for each phrase
+MOST_JUDGED = 1500  # for each phrase, however many of them the brief rules out
 ENOUGH = 3
 ELDERLY = 75
 USUAL_SPEND = Money.of(60)
@@ -28,10 +28,15 @@ class Pick:
 
 
 def pick(
-    index: Index, phrases: list[str], brief: Brief, allowed: Callable[[Product], bool], count: int
+    index: Index, phrases: list[str], brief: Brief, allowed: Callable[[Product], bool], count: int, live: Mapping[str, list[Product]] | None = None
 ) -> list[Pick]:
     """The top of a budget is a limit. Its floor is a wish, kept whenever enough gifts reach it."""
     pool = [found for phrase in phrases for found in islice(_candidates(index, phrase, brief, allowed), POOL)]
+    pool += [
+        _offered(product, phrase, place, brief)
+        for phrase in phrases
+        for place, product in enumerate(filter(allowed, (live or {}).get(phrase, ())))
+    ]
     picks = _varied(pool, count)
     floor = brief.budget_min
     in_range = _varied([found for found in pool if not (floor and floor.exceeds(found.product.price))], count)
@@ -52,11 +57,13 @@ def _candidates(
     index: Index, phrase: str, brief: Brief, allowed: Callable[[Product], bool]
 ) -> Iterator[Pick]:
     evidence, cosine = index.scores(phrase)
-    rows = np.flatnonzero(evidence)
-    for row in rows[np.argsort(-(evidence + 0.3 * cosine)[rows], kind="stable")]:
+    rows, rank = np.flatnonzero(evidence), evidence + 0.3 * cosine
+    if budget := brief.budget_max:  # a quick, generous sieve: `allowed` has the last word
+        rows = rows[index.prices(budget.currency)[rows] <= float(budget.amount) * 1.01 + 1]
+    for row in rows[np.argsort(-rank[rows], kind="stable")][:MOST_JUDGED]:
         product = index.products[row]
         if allowed(product):
-            merit = evidence[row] + 0.3 * cosine[row] + 0.45 * _use_of_budget(product.price, brief)
+            merit = rank[row] + 0.45 * _use_of_budget(product.price, brief)
             merit += 0.12 * len({*brief.interests, brief.occasion}.intersection(product.interests) - {phrase})
             # A guitar strap is tagged "music" too, but is no use to someone who only listens.
             merit -= 0.25 * (evidence[row] in (OTHER_TAG, SIMILAR) and phrase != ANYONE)
@@ -65,12 +72,21 @@ def _candidates(
             yield Pick(product, phrase, bool(evidence[row] >= DIRECT), float(merit))
 
 
+def _offered(product: Product, phrase: str, place: int, brief: Brief) -> Pick:
+    """A live source has done its own matching, so its order counts."""
+    direct = stems(phrase) <= stems(" ".join((product.title, *product.interests)))
+    merit = (MAIN_TAG + 0.15 if direct else SIMILAR) - 0.01 * place + 0.45 * _use_of_budget(product.price, brief)
+    return Pick(product, phrase, direct, merit)
+
+
 def _use_of_budget(price: Money, brief: Brief) -> float:
     """1 for a price that suits the budget, falling towards 0 for a trinket."""
     if brief.budget_min and brief.budget_min.exceeds(price):
         return 0.8 * price.to(brief.budget_min.currency).minor / brief.budget_min.minor - 0.6
     if brief.budget_max:
         return min(1.0, price.to(brief.budget_max.currency).minor / (0.6 * brief.budget_max.minor))
+    if not price.converts_to(USUAL_SPEND.currency):
+        return 1.0
     if brief.budget_min or brief.no_limit:
         return min(1.0, price.to(USUAL_SPEND.currency).minor / (2 * USUAL_SPEND.minor))
     ratio = max(price.to(USUAL_SPEND.currency).minor, 1) / USUAL_SPEND.minor

@@ -13,7 +13,9 @@ from tools.brief import Brief
 from tools.contract import Arguments, Context, Refusal, Result, Tool
 from tools.effects import Found
 from tools.fit import misfit
-from tools.picking import ANYONE, Pick, pick
+from data.catalog.index import ANYONE
+from tools.picking import Pick, pick
+from tools.phrases import phrase as in_language
 from tools.shopping import Shopping
 from tools.update_brief import brief_is_behind
 
@@ -21,6 +23,7 @@ T = TypeVar("T")
 RESULTS = 6
 MAX_PHRASES = 12
 ABSENT = "Not in the catalog: "
+FAILED = "Sources that did not answer: "
 NEXT = (
     "Next, call present_gifts with the best 3 to 5: an id, a short reason and a score from 0 to 1 for each."
 )
@@ -54,18 +57,27 @@ def search_gifts(search: Search, context: Context) -> Result:
     phrases = [part.strip().lower() for part in re.split("[,;]", search.query) if part.strip()][:MAX_PHRASES]
     aim = brief.model_copy(update={"budget_min": None, "budget_max": ceiling}) if ceiling else brief
     wanted = max(RESULTS, min(brief.count or 0, 7))
-    picks = pick(index, phrases, aim, allowed, wanted)
+    live = context.catalog.search_live(phrases, ceiling or brief.budget_max)
+    picks = pick(index, phrases, aim, allowed, wanted, live.found)
     if len(picks) < wanted and not set(phrases) <= {*brief.interests, ANYONE} and not shopping.cards:
         # A sentence for a query ("gift for dad who hikes") matches little; the brief says what was meant.
-        picks = pick(index, [*phrases, *(brief.interests or [ANYONE])], aim, allowed, wanted)
+        picks = pick(index, [*phrases, *(brief.interests or [ANYONE])], aim, allowed, wanted, live.found)
 
     effect = Found(prices={found.product.id: found.product.price for found in picks}, fitting=len(picks))
     lines = [row(found, brief.currency) for found in picks]
-    if absent := [phrase for phrase in phrases if not index.scores(phrase)[0].any()]:
+    matched = {found.phrase for found in picks} | {phrase for phrase, found in live.found.items() if found}
+    if absent := [phrase for phrase in phrases if not (phrase in matched or index.scores(phrase)[0].any())]:
         lines.append(ABSENT + ", ".join(absent))
+    if live.failed:
+        lines.append(FAILED + ", ".join(live.failed))
     lines.append(NEXT if picks else NOTHING)
     note = f"{len(picks)} inside the brief for “{search.query}”. {index.notice or ''}"
-    return Result(text="\n".join(lines), note=note.strip(), effect=effect)
+    return Result(text="\n".join(lines), note=note.strip(), effect=effect, says=sources_down(live.failed, shopping))
+
+
+def sources_down(names: list[str], shopping: Shopping) -> str:
+    """Told by code, so that no model can pass off part of the catalog as the whole."""
+    return str(in_language("sources_down", shopping.language, names=", ".join(names))) if names else ""
 
 
 def require_current_brief(shopping: Shopping) -> None:

@@ -117,7 +117,8 @@ class _Update:
             return
         earlier = self.values["budget_max"] or self.values["budget_min"]
         currency = heard.currency or said.get(high or low or Decimal()) or (earlier and earlier.currency)
-        if (currency := currency or DEFAULT_CURRENCY) not in currencies():
+        currency = currency or DEFAULT_CURRENCY
+        if not has_rate(currency) and currency not in self.catalog.index().currencies:
             return self.refused.append(
                 f"There is no exchange rate for {currency}. Ask for the budget in USD."
             )

@@ -40,6 +40,7 @@ def evaluate(
         chosen = chosen.only([name.strip() for name in only.split(",")])
     display = JsonDisplay() if as_json else Display()
     config = {"pattern": pattern} if pattern != "agent" else None
-    verdict = run_suite(GiftGenius(load_settings()), chosen, display.watch, repeats, save, config)
+    settings = load_settings().model_copy(update={"checkout": "local"})  # a simulated shopper approves freely
+    verdict = run_suite(GiftGenius(settings), chosen, display.watch, repeats, save, config)
     display.conclude(verdict)
     raise typer.Exit(1 if verdict.problems else 0)

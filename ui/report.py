@@ -29,6 +29,8 @@ def report(
         "gifts": [
             {"id": card.product.id, "title": card.product.title, **amount("price", card.product.price)}
             | {"reason": card.reason, "score": card.score, "description": card.product.description}
+            | {"url": card.product.url, "image": card.product.image}
+            | {"options": [option.name for option in card.product.variants if option.stock != 0]}
             for card in shopping.cards
         ],
         "plan": shopping.plan and _plan(shopping.plan),
@@ -44,7 +46,7 @@ def report(
             "warnings": list(state.pending.order.warnings),
         },
         "drafts": [
-            {"id": draft.id, **amount("total", draft.order.total), "url": next(iter(draft.links), None)}
+            {"id": draft.id, **amount("total", draft.order.total), "url": next(iter(draft.links), None), "links": list(draft.links)}
             for draft in shopping.drafts
         ],
         "summary": state.summary,

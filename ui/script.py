@@ -26,6 +26,7 @@ class Line(Named):
     approve: str | None = None
     reject: str | None = None
     plan: PlanChanges | None = None
+    abandon: bool = False
     remember: bool = False
 
 
@@ -54,6 +55,8 @@ def respond(app: GiftGenius, raw: bytes) -> dict[str, Any]:
             raise Problem(f"There is no conversation called {name!r}.")
         if not log and line.say:
             log = app.conversations.create(actions.clean(line.say), name)
+        if log and line.abandon:
+            log.act(actions.abandon)
         if log:
             app.runner.finish(log)  # whatever a killed process left undone comes first
             if action:

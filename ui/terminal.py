@@ -14,6 +14,7 @@ from agent.service import GiftGenius
 from agent.state import State
 from agent.timeline import Turn, last_turns
 from data.errors import Problem
+from tools.checkout import Unknown
 from ui.wording import meter, small_print
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -41,6 +42,8 @@ def chat(app: GiftGenius, console: Console, name: str | None) -> None:
             follow(app, log, console)
         except Problem as problem:
             console.print(text(str(problem), "red"))
+            if isinstance(problem, Unknown):
+                console.print("Type /retry, or /abandon to stop waiting for it.", style="bold")
         except (EOFError, KeyboardInterrupt):
             return
 
@@ -95,6 +98,7 @@ def _action(typed: str, state: State) -> Action:
     commands = {
         "/approve": actions.approve(request_id),
         "/reject": actions.reject(request_id),
+        "/abandon": actions.abandon,
         "/retry": actions.retry,
         "/builtin": actions.continue_with_builtin,
     }

@@ -1,7 +1,7 @@
 """Scores every product against a phrase, by its words and, once they are ready, by embeddings."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 
@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 
 from data.catalog.embeddings import KEYWORDS_ONLY, Embedder, Vectors
 from data.catalog.product import Product
+from data.catalog.sample_source import SAMPLE
+from data.money import Money, rate
 from data.text import stems, word_list
 
+ANYONE = "anyone"  # the sample's tag for gifts that need no known taste
 # How strongly each kind of evidence says "this product is about that phrase".
 MAIN_TAG, OTHER_TAG, IN_TITLE = 1.0, 0.88, 0.8
 KNOWN_RELATIVE, SIMILAR = 0.66, 0.55
@@ -23,7 +26,12 @@ CLOSE_TAG, CLOSE_PRODUCT, CLOSE_WITH_SHARED_WORD = 0.68, 0.55, 0.38
 class Index:
     def __init__(self, products: list[Product], embedder: Embedder) -> None:
         self.products = products
+        self.rows = {product.id: row for row, product in enumerate(products)}
+        self.currencies = Counter(product.price.currency for product in products)
         self._embedder = embedder
+        self._by_currency = _postings([product.price.currency] for product in products)
+        self._minor = np.array([_minor_on_sale(product) for product in products], dtype=np.float64)
+        self._from_shops = np.array([product.source != SAMPLE for product in products], dtype=np.bool_)
         self._by_main_tag = _postings([stems(tag) for tag in p.interests[:1]] for p in products)
         self._by_tag = _postings([stems(tag) for tag in (*p.interests, p.category)] for p in products)
         self._by_title = _postings(stems(p.title) for p in products)
@@ -44,6 +52,20 @@ class Index:
             return None
         return f"Searching by keywords only: {self.failure or 'the search model is still loading'}."
 
+    def patch(self, product: Product) -> None:
+        """Take in a new price or stock without building everything again."""
+        if (row := self.rows.get(product.id)) is not None:
+            self.products[row], self._minor[row] = product, _minor_on_sale(product)
+
+    def prices(self, currency: str) -> NDArray[np.float64]:
+        """Roughly, in major units: infinite if sold out, and NaN where there is no exchange rate."""
+        prices = np.full(len(self.products), np.nan)
+        for own, rows in self._by_currency.items():
+            unit = Money(minor=1, currency=str(own))
+            if unit.converts_to(currency):
+                prices[rows] = self._minor[rows] * float(unit.amount * (rate(unit.currency, currency) if own != currency else 1))
+        return prices
+
     def scores(self, phrase: str) -> tuple[Vectors, Vectors]:
         """For each product: the evidence that it is about the phrase, and the cosine, to break ties."""
         evidence = np.zeros(len(self.products), dtype=np.float32)
@@ -58,6 +80,8 @@ class Index:
         for tag in {words, *_listed("same").get(words, ())}:
             credit(self._by_main_tag[tag], MAIN_TAG)
             credit(self._by_tag[tag], OTHER_TAG)
+        if phrase == ANYONE:  # shops have no such tag, so anything of theirs will do
+            credit(self._from_shops, SIMILAR)
         is_tag = evidence.any()
         relatives = [tag for name, tags in _listed("related").items() if name <= words for tag in tags]
         for tag in relatives:
@@ -68,8 +92,11 @@ class Index:
         # "Running" is also in "running water": with embeddings, a word counts only if the meaning agrees.
         agrees = (cosine >= CLOSE_WITH_SHARED_WORD) | (self._vectors is None)
         credit((self._count(self._by_title, words) == len(words)) & agrees, IN_TITLE)
-        if is_tag or relatives:
+        # The sample is tagged so fully that, for a phrase its tags know, loose matches are only noise.
+        loose = self._from_shops | (not (is_tag or relatives))
+        if not loose.any():
             return evidence, cosine
+        by_tags = evidence.copy()
 
         for word in words:  # "muscle cars" is about cars
             credit(self._by_tag[frozenset([word])], SIMILAR)
@@ -83,7 +110,7 @@ class Index:
             to_tags = self._vectors[: len(self._tags)] @ self._embedder.phrase(phrase)
             for row in np.flatnonzero(to_tags >= CLOSE_TAG):
                 credit(self._by_tag[stems(self._tags[row])], SIMILAR)
-        return evidence, cosine
+        return np.where(loose, evidence, by_tags), cosine
 
     def _count(self, postings: "Postings", words: frozenset[str]) -> NDArray[np.intp]:
         return np.bincount(np.concatenate([postings[word] for word in words]), minlength=len(self.products))
@@ -95,7 +122,7 @@ class Index:
         try:
             if self._embedder.name == KEYWORDS_ONLY:
                 self.failure = "embeddings are switched off"
-            else:
+            elif texts:
                 self._vectors = self._embedder.many(texts, lambda done: setattr(self, "progress", done))
         except Exception:  # no network, no disk or no such model: keywords still work
             self.failure = f"the search model {self._embedder.name} could not be loaded"
@@ -108,6 +135,10 @@ class Postings(dict[object, NDArray[np.intp]]):
 
     def __missing__(self, key: object) -> NDArray[np.intp]:
         return np.empty(0, dtype=np.intp)
+
+
+def _minor_on_sale(product: Product) -> float:
+    return np.inf if product.stock == 0 else product.price.minor
 
 
 def _postings(keys_by_product: Iterable[Iterable[object]]) -> Postings:

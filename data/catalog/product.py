@@ -1,7 +1,16 @@
 """One thing that can be given."""
 
+from typing import Literal
+
 from data.frozen import Frozen
 from data.money import Money
+
+
+class Shop(Frozen):
+    """Where a cart link leads."""
+
+    platform: Literal["shopify", "woocommerce"]
+    address: str
 
 
 class Variant(Frozen):
@@ -26,6 +35,9 @@ class Product(Frozen):
     ships_to: tuple[str, ...] = ()  # country codes; empty for anywhere
     tip: str = ""
     url: str | None = None
+    image: str | None = None
+    shop: Shop | None = None
+    key: str | None = None  # what its source calls it, to look it up there
     ref: str | None = None  # the shop's own id for what goes in a cart
     variants: tuple[Variant, ...] = ()  # where there is a choice; the price is then the cheapest in stock
 

@@ -1,7 +1,10 @@
-"""The default back end: it keeps the draft in the database and contacts nobody."""
+"""The default back end: it keeps the draft in the database, with links to shops' carts, and contacts nobody."""
 
 from data.database import Database
-from data.tables import DraftRow
+from data.tables import CheckoutRequestRow, DraftRow
+from tools.checkout import Unknown
+from tools.checkout.cart_links import cart_links
+from tools.checkout.sessions import MOVED
 from tools.order import Draft, Order
 
 NOTICE = "Saved on this computer. No money moved and nothing was ordered."
@@ -15,6 +18,9 @@ class LocalCheckout:
         with self._database.write() as session:
             if stored := session.get(DraftRow, key):
                 return Draft.model_validate_json(stored.body)
-            draft = Draft(id=f"draft-{key[:12]}", order=order, notice=NOTICE)
+            if session.get(CheckoutRequestRow, key):
+                raise Unknown(MOVED)
+            links, caveats = cart_links(order)
+            draft = Draft(id=f"draft-{key[:12]}", order=order, links=links, notice=" ".join((NOTICE, *caveats)))
             session.add(DraftRow(key=key, conversation_id=conversation_id, body=draft.model_dump_json()))
             return draft

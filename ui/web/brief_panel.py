@@ -87,8 +87,9 @@ def _this_occasion(brief: Brief, key: str) -> None:
     for name, label in (("budget_min", "Spend at least"), ("budget_max", "Spend at most")):
         budget = getattr(brief, name)
         st.number_input(label, 0.0, 1e15, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
-    currency = currencies().index(brief.currency or DEFAULT_CURRENCY)
-    st.selectbox("Currency", currencies(), currency, key=f"{key}-currency")
+    currency = brief.currency or DEFAULT_CURRENCY
+    known = sorted({currency, *currencies(), *visit.app().catalog.index().currencies})
+    st.selectbox("Currency", known, known.index(currency), key=f"{key}-currency")
     st.text_input("Occasion", brief.occasion or "", max_chars=80, key=f"{key}-occasion")
     st.date_input("Needed by", brief.needed_by, key=f"{key}-needed_by")
 

@@ -10,7 +10,7 @@ from agent.models.protocol import Message
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import mentions, word_list
 from tools.brief import Brief
-from tools.picking import ANYONE
+from data.catalog.index import ANYONE
 from tools.present_gifts import FEWEST, MOST, USUAL_COUNT
 from tools.search_gifts import in_turn, read_results, usual_phrases
 

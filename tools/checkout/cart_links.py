@@ -1,0 +1,33 @@
+"""Links that open a shop's own checkout with the order in its cart. They need no key."""
+
+from urllib.parse import quote, urlencode
+
+from data.catalog.product import Shop
+from data.catalog.sample_source import SAMPLE
+from tools.order import Order
+
+
+def cart_links(order: Order) -> tuple[tuple[str, ...], list[str]]:
+    """One link for each shop, or a product's own page where no link can fill a cart, and what to know of them."""
+    carts: dict[Shop, list[str]] = {}
+    pages, caveats = [], []
+    for line in order.lines:
+        product = line.product
+        if product.shop and product.ref and product.ref.isdecimal():
+            carts.setdefault(product.shop, []).append(f"{product.ref}:{line.quantity}")
+        elif product.url and product.source != SAMPLE:
+            pages.append(product.url)
+    if carts:
+        caveats.append("The shop's checkout adds any tax and shipping.")
+    if any(shop.platform == "woocommerce" for shop in carts):
+        caveats.append("A WooCommerce link replaces what is in your cart there, and carries no gift note.")
+    if pages:
+        caveats.append("Where a link opens a product's page, add the product to the cart there.")
+    links = [_link(shop, ",".join(items), order.gift_note) for shop, items in carts.items()]
+    return (*links, *dict.fromkeys(pages)), caveats
+
+
+def _link(shop: Shop, items: str, note: str | None) -> str:
+    if shop.platform == "woocommerce":
+        return f"{shop.address}/checkout-link/?products={items}"
+    return f"{shop.address}/cart/{items}" + (f"?{urlencode({'note': note}, quote_via=quote)}" if note else "")
