@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui.web import chat, compare, demos, people
+from ui.web import catalog, chat, compare, demos, people
 from ui.web.inspector import page as inspect
 from ui.web.visit import problems_as_messages
 
@@ -11,6 +11,7 @@ with problems_as_messages():
     st.session_state["pages"] = [
         st.Page(chat.page, title="Chat", default=True),
         st.Page(people.page, title="People", url_path="people"),
+        st.Page(catalog.page, title="Catalog", url_path="catalog"),
         st.Page(inspect.page, title="Inspect", url_path="inspect"),
         st.Page(demos.page, title="Demos", url_path="demos"),
         st.Page(compare.page, title="Compare", url_path="compare"),

@@ -20,8 +20,12 @@ class Line(Frozen):
     def subtotal(self) -> Money:
         return self.product.price.times(self.quantity)
 
+    @property
+    def name(self) -> str:
+        return self.product.title + (f" ({self.variant})" if self.variant else "")
+
     def in_words(self) -> str:
-        what = f"{self.quantity} × {self.product.title}" + (f" ({self.variant})" if self.variant else "")
+        what = f"{self.quantity} × {self.name}"
         return f"{self.label}: {what}" if self.label else what
 
 

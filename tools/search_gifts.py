@@ -54,7 +54,7 @@ def search_gifts(search: Search, context: Context) -> Result:
         return misfit(product, brief, context.today) is None
 
     index = context.catalog.index()
-    phrases = [part.strip().lower() for part in re.split("[,;]", search.query) if part.strip()][:MAX_PHRASES]
+    phrases = phrases_in(search.query)
     aim = brief.model_copy(update={"budget_min": None, "budget_max": ceiling}) if ceiling else brief
     wanted = max(RESULTS, min(brief.count or 0, 7))
     live = context.catalog.search_live(phrases, ceiling or brief.budget_max)
@@ -73,6 +73,10 @@ def search_gifts(search: Search, context: Context) -> Result:
     lines.append(NEXT if picks else NOTHING)
     note = f"{len(picks)} inside the brief for “{search.query}”. {index.notice or ''}"
     return Result(text="\n".join(lines), note=note.strip(), effect=effect, says=sources_down(live.failed, shopping))
+
+
+def phrases_in(query: str) -> list[str]:
+    return [part.strip().lower() for part in re.split("[,;]", query) if part.strip()][:MAX_PHRASES]
 
 
 def sources_down(names: list[str], shopping: Shopping) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from data.money import DEFAULT_CURRENCY, Money, currencies
+from data.money import DEFAULT_CURRENCY, Money, has_rate
 from data.text import stems
 from tools.brief import Brief, Origin
 from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool, as_json
@@ -52,8 +52,9 @@ class BriefChanges(Arguments):
 class _Update:
     """A brief being rewritten. The reader's view of the new messages fills what the model leaves out."""
 
-    def __init__(self, changes: BriefChanges, shopping: Shopping) -> None:
-        self.changes, self.shopping = changes, shopping
+    def __init__(self, changes: BriefChanges, context: Context) -> None:
+        shopping = context.shopping
+        self.changes, self.shopping, self.catalog = changes, shopping, context.catalog
         self.heard = _merged([said.reading for said in shopping.unrecorded])
         self.refused: list[str] = []
         self.values: dict[str, Any] = dict(shopping.brief) | {"origins": dict(shopping.brief.origins)}
@@ -185,7 +186,7 @@ class _Update:
 
 
 def update_brief(changes: BriefChanges, context: Context) -> Result:
-    update = _Update(changes, context.shopping)
+    update = _Update(changes, context)
     update.recipient(context.people)
     update.age()
     update.budget()

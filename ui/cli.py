@@ -12,6 +12,7 @@ from rich.table import Table
 
 from data.errors import Problem
 from data.settings import load_settings
+from ui.catalog_command import catalog
 from ui.demo_command import demo
 from ui.eval_command import evaluate
 from ui.export_command import export, import_trace
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 # Commands import what they need when they run, so that the web app starts without waiting for the rest.
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-catalog = typer.Typer(help="Look at the products that the agent can offer.", no_args_is_help=True)
 cli.add_typer(catalog, name="catalog")
 cli.command("eval")(evaluate)
 cli.command("demo")(demo)
@@ -81,26 +81,10 @@ def doctor() -> None:
     raise typer.Exit(0 if examine(console) else 1)
 
 
-@catalog.command("list")
-def list_products(
-    as_json: AsJson = False, source: Annotated[str | None, typer.Option(help="Only this source.")] = None
-) -> None:
-    """Print the products."""
-    from ui.report import amount
-    from ui.terminal import text
-    from ui.wording import small_print
+@cli.command()
+def mcp(port: Annotated[int | None, typer.Option(help="Serve HTTP on this loopback port, and not stdio.")] = None) -> None:
+    """Let ChatGPT, Claude or another MCP host ask for gifts."""
+    from ui.mcp_server import make_server
 
-    store = open_app().catalog
-    if source and source not in (names := [known.name for known in store.sources()]):
-        raise Problem(f"There is no source called {source!r}. There are: {', '.join(names)}.")
-    products = store.products(source)
-    if as_json:
-        for product in products:
-            print(
-                json.dumps(product.model_dump() | amount("price", product.price) | {"source": product.source})
-            )
-        return
-    table = Table("Id", "Title", "Price", box=None, caption=small_print(products, None))
-    for product in products:
-        table.add_row(text(product.id), text(product.title), str(product.price))
-    console.print(table)
+    server = make_server(open_app())
+    server.run("streamable-http", port=port) if port else server.run("stdio")

@@ -5,6 +5,7 @@ from typing import Any
 from agent.log import Log
 from agent.state import State
 from agent.timeline import last_turns
+from data.catalog.product import Product
 from data.money import Money
 from tools.plan import Plan
 
@@ -65,6 +66,11 @@ def _plan(plan: Plan) -> dict[str, Any]:
     ]
     total = plan.total and str(plan.total.amount)
     return {"total": total, "currency": plan.currency, "agreed": plan.agreed, "people": people}
+
+
+def product_as_json(product: Product) -> dict[str, Any]:
+    options = [{"name": option.name, "price": str(option.price.amount), "stock": option.stock} for option in product.variants]
+    return product.model_dump(exclude={"variants"}) | amount("price", product.price) | {"source": product.source, "options": options}
 
 
 def amount(name: str, money: Money) -> dict[str, str]:

@@ -15,7 +15,7 @@ from agent.state import State
 from agent.timeline import Turn, last_turns
 from data.errors import Problem
 from tools.checkout import Unknown
-from ui.wording import meter, small_print
+from ui.wording import meter, price_tag, small_print
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -78,7 +78,7 @@ def outcome(turn: Turn, state: State) -> Iterator[Text]:
     yield text(turn.text)
     currency = state.shopping.brief.currency
     for place, card in enumerate(turn.cards, 1):
-        yield text(f"{place}. {card.product.title}, {card.product.price.beside(currency)}", "bold")
+        yield text(f"{place}. {card.product.title}, {price_tag(card.product, currency)}", "bold")
         yield text(f"   {card.product.description}\n   {card.reason}")
     if turn.cards:
         yield text(small_print([card.product for card in turn.cards], currency), "dim")

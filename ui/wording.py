@@ -3,6 +3,8 @@
 from agent.timeline import Entry
 from data.catalog.product import Product
 from data.catalog.sample_source import SAMPLE, SAMPLE_NOTICE
+from data.catalog.origin import Origin
+from data.tables import SourceRow
 from data.money import rate_date
 from tools.order import Draft
 
@@ -17,11 +19,23 @@ def meter(entry: Entry) -> str:
     return " · ".join(parts)
 
 
+def price_tag(product: Product, currency: str | None) -> str:
+    varies = len({option.price for option in product.variants if option.stock != 0}) > 1
+    return "from " * varies + product.price.beside(currency)
+
+
 def small_print(products: list[Product], currency: str | None) -> str:
     notes = [SAMPLE_NOTICE] if any(product.source == SAMPLE for product in products) else []
-    if any(currency not in (None, product.price.currency) for product in products):
+    if any("≈" in product.price.beside(currency) for product in products):
         notes.append(rate_notice())
     return " ".join(notes)
+
+
+def source_in_words(source: SourceRow, counts: dict[str, int]) -> str:
+    origin = Origin.of(source)
+    if origin.kind == "mcp":
+        return f"Live, from the MCP server {origin.location}"
+    return f"{counts.get(source.name, 0):,} products. {f'From {origin.location}' if origin.location else SAMPLE_NOTICE}"
 
 
 def rate_notice() -> str:
@@ -32,7 +46,7 @@ def receipt(draft: Draft) -> str:
     order = draft.order
     lines = [f"GiftGenius checkout {draft.id}", ""]
     for line in order.lines:
-        lines += [f"{line.quantity} × {line.product.title}: {line.subtotal}", f"    {line.product.url or ''}"]
+        lines += [f"{line.quantity} × {line.name}: {line.subtotal}", f"    {line.product.url or ''}"]
     lines += ["", f"Total: {order.total}"] + [f"Gift note: {order.gift_note}"] * bool(order.gift_note)
     return "\n".join(
         [*lines, "", draft.notice, *draft.links, small_print([line.product for line in order.lines], None)]

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 import httpx2
 
 from agent.config import ModelChoice
+from data.retrying import retry_after
 from agent.models.protocol import ModelError
 
 NO_QUOTA = re.compile(r"insufficient_quota|credit.balance|insufficient.(credits|balance|funds)|billing_")
@@ -52,7 +53,7 @@ def explain(body: object, response: httpx2.Response | None, choice: ModelChoice,
             f"{where} redirects elsewhere, and a key never follows a redirect: give the final address."
         )
     passing = status is None or status in (408, 409, 429) or status >= 500
-    retry, wait = passing and headers.get("x-should-retry") != "false", _retry_after(headers)
+    retry, wait = passing and headers.get("x-should-retry") != "false", retry_after(headers)
     again = f"try again in {math.ceil(wait):,} s" if wait else "try again shortly"
     if status == 429:
         return ModelError(f"{where} is limiting requests: {again}.", retry=retry, wait=wait)
@@ -128,11 +129,3 @@ def _unwrapped(body: object) -> dict[str, object]:
     return {"message": body}
 
 
-def _retry_after(headers: httpx2.Headers) -> float | None:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        if re.fullmatch(r"\d{1,9}(\.\d+)?", headers.get(name, "")):
-            return float(headers[name]) * unit
-    try:
-        return max(0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
-    except (ValueError, OverflowError):
-        return None

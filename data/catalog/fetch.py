@@ -14,7 +14,7 @@ import httpx2
 
 from data.catalog.importing.files import MAX_BYTES, TOO_BIG
 from data.errors import Problem, Unreachable
-from data.links import retry_after
+from data.retrying import retry_after
 
 Progress = Callable[[str], object]
 TRIES, MAX_REDIRECTS = 4, 5

@@ -40,6 +40,7 @@ class Index:
         )
         self._tags = sorted({tag for product in products for tag in product.interests})
         self._vectors: Vectors | None = None
+        self._retired = False
         self.progress = 0.0
         self.failure: str | None = None
         self.settled = threading.Event()
@@ -51,6 +52,10 @@ class Index:
         if self._vectors is not None:
             return None
         return f"Searching by keywords only: {self.failure or 'the search model is still loading'}."
+
+    def retire(self) -> None:
+        """A newer index has taken its place, so it need embed no more."""
+        self._retired = True
 
     def patch(self, product: Product) -> None:
         """Take in a new price or stock without building everything again."""
@@ -115,6 +120,11 @@ class Index:
     def _count(self, postings: "Postings", words: frozenset[str]) -> NDArray[np.intp]:
         return np.bincount(np.concatenate([postings[word] for word in words]), minlength=len(self.products))
 
+    def _advance(self, done: float) -> None:
+        if self._retired:
+            raise InterruptedError
+        self.progress = done
+
     def _embed(self) -> None:
         texts = self._tags + [
             f"{p.title}. {', '.join(p.interests)}. {p.description[:200]}" for p in self.products
@@ -123,7 +133,7 @@ class Index:
             if self._embedder.name == KEYWORDS_ONLY:
                 self.failure = "embeddings are switched off"
             elif texts:
-                self._vectors = self._embedder.many(texts, lambda done: setattr(self, "progress", done))
+                self._vectors = self._embedder.many(texts, self._advance)
         except Exception:  # no network, no disk or no such model: keywords still work
             self.failure = f"the search model {self._embedder.name} could not be loaded"
         finally:

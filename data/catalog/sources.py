@@ -1,5 +1,6 @@
 """Adds and refreshes sources. Everything is read and checked before anything is stored."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -41,6 +42,12 @@ class Imported:
             lines.append(f"Out of stock, and so not offered: {sold_out:,}.")
         lines += [f"{code} has no exchange rate here, so only a budget in {code} can find these." for code in sold_in if not has_rate(code)]
         return lines + self.harvest.skips()
+
+
+def is_address(location: str) -> bool:
+    """ "shop.example" is one, unless a file has that name."""
+    bare = re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", location) and not FEED.search(location.partition("/")[0])
+    return "://" in location or bool(bare and not os.path.exists(location))  # noqa: PTH110  (never raises)
 
 
 def add(catalog: Catalog, origin: Origin, name: str | None = None, upload: bytes = b"", progress: Progress = str) -> Imported:

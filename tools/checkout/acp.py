@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import httpx2
 
-from data.links import retry_after
+from data.retrying import retry_after
 from data.money import Money
 from tools.checkout import Declined, Unknown
 from tools.checkout.sessions import Json, KeyRefused, Session

@@ -1,5 +1,7 @@
 """The approval card, and the draft that follows it."""
 
+from urllib.parse import urlsplit
+
 import streamlit as st
 
 from agent import actions
@@ -8,6 +10,7 @@ from tools.order import MAX_NOTE, MAX_QUANTITY, Draft, Order
 from tools.plan import Plan
 from ui.web import visit
 from ui.web.escaping import escape
+from ui.web.gift_cards import option_box
 from ui.web.plan_card import reason_and_swap
 from ui.wording import receipt, small_print
 
@@ -41,6 +44,8 @@ def draft_card(draft: Draft, key: str = "") -> None:
         _order(draft.order, None)
         if notes := small_print([line.product for line in draft.order.lines], None):
             st.caption(escape(notes))
+        for link in draft.links:
+            st.link_button(f"Open {escape(urlsplit(link).hostname)}", link, type="primary", icon=":material/shopping_cart:")
         st.download_button(
             "Download the draft",
             receipt(draft),
@@ -82,6 +87,8 @@ def _editor(request: ApprovalRequested) -> None:
                 line.quantity,
                 key=f"quantity-{request.id}-{place}",
             )
+            if line.variant and (product := visit.app().catalog.get(line.product.id)):
+                option_box(product, f"Option of {escape(product.title)}", line.variant, f"variant-{request.id}-{place}")
         st.text_area("Gift note", request.order.gift_note or "", max_chars=MAX_NOTE, key=f"note-{request.id}")
         with st.container(horizontal=True):
             st.form_submit_button("Update order", type="primary", on_click=_update, args=[request])
@@ -92,4 +99,5 @@ def _editor(request: ApprovalRequested) -> None:
 def _update(request: ApprovalRequested) -> None:
     typed, order = st.session_state, request.order
     quantities = [typed[f"quantity-{request.id}-{place}"] for place in range(len(order.lines))]
-    visit.do(actions.edit_order(order, quantities, typed[f"note-{request.id}"]))
+    variants = [typed.get(f"variant-{request.id}-{place}") or line.variant for place, line in enumerate(order.lines)]
+    visit.do(actions.edit_order(order, quantities, typed[f"note-{request.id}"], variants))

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from agent import actions
-from agent.log import Log
+from agent.log import IMPORTED, Log
 from agent.state import State
 from agent.timeline import Turn, last_turns
 from ui.web import sidebar, visit
 from ui.web.approval_card import approval_card
 from ui.web.escaping import escape
+from ui.web.following import stalled, try_again, wake
 from ui.web.inspector.beside import beside_the_chat
-from ui.web.inspector.controls import paused
+from ui.web.inspector.controls import is_learners_turn, learners_move, step_buttons
 from ui.web.plan_card import plan_card
 from ui.web.steps import steps
 from ui.web.turns import answer, question
@@ -47,8 +48,10 @@ def conversation(log: Log | None) -> None:
     else:
         _welcome(log, state)
     with st.bottom:
+        if state.status == "paused" and not is_learners_turn(state):
+            step_buttons(state)  # here, they are always in view
         visit.show_problem()
-        if state.status in ("working", "paused"):
+        if state.status == "working":
             st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
         hint = "Reply, or tell me what to change" if log else "Who is the gift for?"
         st.chat_input(hint, key="message", on_submit=lambda: visit.say(st.session_state["message"]))
@@ -77,12 +80,12 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
             question(turn)
         with st.chat_message("assistant", avatar="🎁"):
             if turn is turns[-1] and state.has_work:
-                _live(log)
+                _stalled(log, why) if (why := stalled(log)) else _live(log)
                 continue
             if turn is turns[-1] and state.pending:  # the card says the rest
                 del turn.texts[-len(state.pending.order.warnings) - 1 :]
             choosable = turn is with_cards and turn.cards == state.shopping.cards
-            answer(turn, state, str(turn.sequence), latest=turn is turns[-1], choosable=choosable)
+            answer(turn, state, str(turn.sequence), latest=turn is turns[-1], choosable=choosable, pictures=log.owner != IMPORTED)
             if turn is turns[-1]:
                 _your_move(state)
                 _watch(log, state.sequence)
@@ -97,8 +100,8 @@ def _scroll_to(turn: Turn, state: State) -> None:
 
 
 def _your_move(state: State) -> None:
-    if state.status == "paused":
-        paused(state)
+    if state.status == "paused" and is_learners_turn(state):
+        learners_move(state)
     plan = state.shopping.plan
     if state.pending:
         approval_card(state.pending, plan.currency if plan else state.shopping.brief.currency, plan)
@@ -131,11 +134,20 @@ def _live(log: Log) -> None:
     with visit.problems_as_messages():
         if not log.refresh().has_work:
             st.rerun()
+        wake(log)
         runner = visit.app().runner
-        runner.wake(log)
         turn = last_turns(log.events, 1)[0]
         steps(turn, expanded=True, working=True)
         st.text("\n\n".join([*turn.texts, runner.streaming_text(log)]).strip())
+
+
+def _stalled(log: Log, why: str) -> None:
+    st.warning(escape(why), icon=":material/help:")
+    with st.container(horizontal=True):
+        st.button("Try again", type="primary", icon=":material/refresh:", on_click=try_again)
+        if log.state.checkout_started:
+            st.button("Stop waiting for it", on_click=visit.do, args=[actions.abandon])
+    _watch(log, log.state.sequence)
 
 
 @st.fragment(run_every=1.5)

@@ -23,12 +23,13 @@ def question(turn: Turn) -> None:
         st.text(turn.said)
 
 
-def answer(turn: Turn, state: State, key: str, latest: bool, choosable: bool = False) -> None:
+def answer(turn: Turn, state: State, key: str, latest: bool, choosable: bool = False, pictures: bool = False) -> None:
+    """Pictures are off unless asked for: a trace from elsewhere must make the browser fetch nothing."""
     steps(turn, expanded=latest)
     for text in turn.texts:
         st.text(text)
     if turn.cards:
-        gift_cards(turn.cards, state.shopping.brief.currency, key, choosable)
+        gift_cards(turn.cards, state.shopping.brief.currency, key, choosable, pictures)
     for draft in turn.drafts:
         draft_card(draft, key)
     if turn.stop:

@@ -24,6 +24,10 @@ def app() -> GiftGenius:
     return GiftGenius(load_settings())
 
 
+def is_host() -> bool:
+    return True
+
+
 def current() -> Log | None:
     return open_log(st.query_params["c"]) if "c" in st.query_params else None
 

@@ -4,6 +4,7 @@ from datetime import date
 
 from babel.dates import format_date
 
+from agent.models.planner.options import settle_option
 from agent.models.planner.scene import Json, Scene
 from agent.models.planner.wishes import Wish
 from agent.models.protocol import Message
@@ -14,6 +15,8 @@ CHECKOUT = "create_checkout_draft"
 
 def answer(scene: Scene, wish: Wish) -> Message | None:
     last = scene.since[-1] if scene.since else None
+    if move := settle_option(scene):
+        return move
     if last and last.call.name == CHECKOUT and not last.result.startswith("Not run"):
         return scene.say(_order_outcome(scene, last.result))
     if last and last.mine and last.result.startswith("Error:"):
@@ -58,8 +61,9 @@ def _order(scene: Scene, wish: Wish) -> Message:
     before = scene.withdrawn or {}
     quantities = {item["id"]: item.get("quantity", 1) for item in before.get("items", [])}
     chosen = {card["id"]: wish.quantity or quantities.get(card["id"], 1) for card in wish.cards}
+    variants = {item["id"]: {"variant": item["variant"]} for item in before.get("items", []) if item.get("variant")}
     items = [
-        {"id": id_, "quantity": n}
+        {"id": id_, "quantity": n, **variants.get(id_, {})}
         for id_, n in (quantities | chosen if wish.kind == "add" else chosen).items()
     ]
     note = wish.note or before.get("gift_note")

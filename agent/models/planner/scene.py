@@ -47,6 +47,10 @@ class Scene:
         texts = [done.result for done in self.since if done.call.name == tool and not done.failed]
         return [json.JSONDecoder().raw_decode(text)[0] if text.startswith("{") else text for text in texts]
 
+    def said_since(self, done: Exchange) -> list[str]:
+        at = max(place for place, message in enumerate(self._messages) if message.call_id == done.call.id)
+        return [message.text for message in self._messages[at:] if _from_shopper(message)]
+
     @property
     def withdrawn(self) -> Json | None:
         """The order whose approval card was open when the shopper typed."""

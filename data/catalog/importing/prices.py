@@ -21,10 +21,6 @@ class Unreadable(Exception):
     """One price is no use. The rest of the file may be."""
 
 
-class NeedsCurrency(Problem):
-    pass
-
-
 def currency_code(text: str) -> str:
     if not is_currency(code := text.strip().upper()):
         raise Problem(f"{text[:20]!r} is not a currency code. Codes look like USD, EUR or JPY.")
@@ -62,7 +58,7 @@ class Prices:
         named = [*map(currency_named, signs), self._currency, *(shared.get(sign) for sign in signs)]
         if currency := next(filter(None, named), None):
             return str(currency)
-        raise NeedsCurrency(
+        raise Problem(
             f"The price {offer.price!r} ({offer.place}) names no currency. Give one, as in --currency USD."
         )
 

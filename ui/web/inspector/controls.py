@@ -52,15 +52,19 @@ def typed_limits(key: str) -> Limits:
     return Limits(steps=steps, tokens=tokens, cost_usd=Decimal(str(cost)), seconds=seconds)
 
 
-def paused(state: State) -> None:
-    """Under a paused run: the next step, or the learner's move."""
-    if state.open_calls or not _is_learner(state):
-        coming = f"run {state.open_calls[0].name}" if state.open_calls else "call the model"
+def is_learners_turn(state: State) -> bool:
+    return _is_learner(state) and not state.open_calls
+
+
+def step_buttons(state: State) -> None:
+    coming = f"run {state.open_calls[0].name}" if state.open_calls else "call the model"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Next step", type="primary", icon=":material/step:", on_click=visit.do, args=[actions.go_on()])
+        st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
         st.caption(f"Paused. Next, the loop will {escape(coming)}.")
-        st.button(
-            "Next step", type="primary", icon=":material/step:", on_click=visit.do, args=[actions.go_on()]
-        )
-        return
+
+
+def learners_move(state: State) -> None:
     hint = _planners_move(state)
     moves = {IN_WORDS: hint.text} | {tool.name: _template(schema(tool)["parameters"]) for tool in TOOLS}
     moves |= {call.name: call.arguments for call in hint.calls}
@@ -70,7 +74,9 @@ def paused(state: State) -> None:
     with st.form(f"form-{key}", border=False):
         st.text_area("Your words" if tool == IN_WORDS else "Arguments", moves[tool], key=key)
         st.caption("The built-in planner's move is filled in. Change it, and see what the guards say.")
-        st.form_submit_button("Send as the model", type="primary", on_click=_move, args=[tool, key])
+        with st.container(horizontal=True):
+            st.form_submit_button("Send as the model", type="primary", on_click=_move, args=[tool, key])
+            st.form_submit_button("Stop", on_click=visit.do, args=[actions.stop])
 
 
 @visit.handler

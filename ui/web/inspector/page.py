@@ -67,7 +67,7 @@ def _pick(log: Log | None) -> None:
             )
     if log and log.owner == IMPORTED:
         st.button("Delete this imported trace", on_click=visit.delete, args=[log.id])
-    st.file_uploader("Import a trace", type="jsonl", key="trace", on_change=_import)
+    st.file_uploader("Import a trace", type="jsonl", key="trace", on_change=_import, max_upload_size=20)
 
 
 @visit.handler
