@@ -62,7 +62,9 @@ def choose_option(product_id: str, variant: str, label: str) -> Action:
     return _order([{"id": product_id, "variant": variant}], None, label)
 
 
-def edit_order(order: Order, quantities: Sequence[int], gift_note: str | None, variants: Sequence[str | None] = ()) -> Action:
+def edit_order(
+    order: Order, quantities: Sequence[int], gift_note: str | None, variants: Sequence[str | None] = ()
+) -> Action:
     """A quantity for each line, where 0 takes it out, and an option for each if any has changed."""
     variants = variants or [line.variant for line in order.lines]
     items = [

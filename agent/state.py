@@ -109,7 +109,14 @@ def _apply(state: State, event: e.Event) -> State:
             return _returned(state, event)
         case e.ApprovalRequested(order=order):
             shopping = shopping.after_order(order)
-            return replace(state, status="approval", request=event, consent=None, checkout_started=False, shopping=shopping)
+            return replace(
+                state,
+                status="approval",
+                request=event,
+                consent=None,
+                checkout_started=False,
+                shopping=shopping,
+            )
         case e.Summarised(text=text, replaces=replaces):
             return replace(state, summary=text, messages=state.messages[replaces:])
         case e.Stopped():

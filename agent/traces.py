@@ -21,7 +21,7 @@ from agent.state import State, fold
 from data.catalog.product import Product
 from data.errors import Problem
 from data.frozen import Frozen
-from data.money import Money, currencies
+from data.money import Money
 from data.text import content_hash
 from tools.order import Draft, Order
 

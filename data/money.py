@@ -69,7 +69,9 @@ def has_rate(currency: str) -> bool:
 
 @cache
 def rate(source: str, target: str) -> Decimal:
-    (per_source, source), (per_target, target) = (PEGS.get(code, (Decimal(1), code)) for code in (source, target))
+    (per_source, source), (per_target, target) = (
+        PEGS.get(code, (Decimal(1), code)) for code in (source, target)
+    )
     return Decimal(_rates().convert(1, source, target)) * per_target / per_source
 
 

@@ -14,4 +14,3 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         return max(0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
     except (ValueError, OverflowError):
         return None
-

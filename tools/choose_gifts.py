@@ -1,21 +1,18 @@
 """search_for and choose_gifts: carry out a plan, with one search and one gift for each person."""
 
-from collections import Counter
-
 from pydantic import Field
 
-from data.catalog.index import Index
+from data.catalog.index import ANYONE, Index
 from data.catalog.product import Product
 from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool
 from tools.effects import Found, Planned
 from tools.fit import misfit
 from tools.grounding import refuse_invented_amounts
 from tools.phrases import phrase
-from data.catalog.index import ANYONE
 from tools.picking import pick
 from tools.plan import Part, Plan
 from tools.reader import in_french
-from tools.search_gifts import sources_down, row, usual_phrases
+from tools.search_gifts import row, sources_down, usual_phrases
 from tools.update_brief import Phrase
 
 CHOICES = 3  # for each person, beyond those that someone like them may take
@@ -41,7 +38,11 @@ def search_for(person: Who, context: Context) -> Result:
 
     def allowed(product: Product) -> bool:
         # Converted prices are rounded, so they must stay under the share for their sum to stay in the total.
-        if product.price.currency != currency or plan.part_with(product.id) or misfit(product, brief, context.today):
+        if (
+            product.price.currency != currency
+            or plan.part_with(product.id)
+            or misfit(product, brief, context.today)
+        ):
             return False
         return currency == plan.currency or not part.share or product.price.to(plan.currency) != part.share
 
@@ -133,7 +134,11 @@ def _reason(gift: Product, part: Part, plan: Plan) -> str:
 def _one_currency(index: Index, plan: Plan) -> str:
     """One order has one currency: the shopper's own if the catalog sells in it, or else its commonest."""
     sold_in = index.currencies
-    return plan.currency if plan.currency in sold_in else max(sold_in, key=sold_in.__getitem__, default=plan.currency)
+    return (
+        plan.currency
+        if plan.currency in sold_in
+        else max(sold_in, key=sold_in.__getitem__, default=plan.currency)
+    )
 
 
 def _agreed_plan(context: Context) -> Plan:

@@ -57,7 +57,9 @@ class Context:
         try:
             return self.catalog.recheck(self.product(product_id))
         except Unreachable as why:
-            raise Refusal(f"The price and stock could not be checked, so no draft was made. {why}", "stock") from None
+            raise Refusal(
+                f"The price and stock could not be checked, so no draft was made. {why}", "stock"
+            ) from None
 
     def product(self, product_id: str) -> Product:
         """The catalog's current entry for an id that a tool has returned in this conversation."""

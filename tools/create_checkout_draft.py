@@ -37,7 +37,9 @@ def price_order(basket: Basket, context: Context) -> Order:
     for item in basket.items:
         product, variant = _chosen(products[item.id], item.variant)
         quantities[product, variant] += item.quantity
-    lines = [_line(product, variant, quantity, context) for (product, variant), quantity in quantities.items()]
+    lines = [
+        _line(product, variant, quantity, context) for (product, variant), quantity in quantities.items()
+    ]
     return _order(lines, basket.gift_note, context)
 
 

@@ -72,7 +72,11 @@ def traits(product: Product) -> frozenset[str]:
         trait
         for text, wanted in ((name, table["traits"]), (product.description, table["made_of"]))
         for trait in _telltales_in(stems(text))
-        if trait in wanted and not ((unless := table["traits"][trait].get("unless")) and mentions(f"{name} | {text}", unless.split(", ")))
+        if trait in wanted
+        and not (
+            (unless := table["traits"][trait].get("unless"))
+            and mentions(f"{name} | {text}", unless.split(", "))
+        )
     }
     return frozenset(product.traits) | found
 
@@ -84,7 +88,9 @@ def _is_labelled(product: Product) -> bool:
 
 def _telltales_in(words: frozenset[str]) -> set[str]:
     by_word = _telltales()
-    return {trait for word in words & by_word.keys() for telltale, trait in by_word[word] if telltale <= words}
+    return {
+        trait for word in words & by_word.keys() for telltale, trait in by_word[word] if telltale <= words
+    }
 
 
 @cache

@@ -15,7 +15,11 @@ def get_gift_details(wanted: Ids, context: Context) -> Result:
     rows = [
         product.model_dump(include={"id", "title", "category", "interests", "traits", "min_age", "tip"})
         | {"price": product.price.beside(context.shopping.brief.currency), "about": product.description[:600]}
-        | ({"options": [option.name for option in product.variants if option.stock != 0][:30]} if product.variants else {})
+        | (
+            {"options": [option.name for option in product.variants if option.stock != 0][:30]}
+            if product.variants
+            else {}
+        )
         for product in products
     ]
     return Result(

@@ -28,7 +28,12 @@ class Pick:
 
 
 def pick(
-    index: Index, phrases: list[str], brief: Brief, allowed: Callable[[Product], bool], count: int, live: Mapping[str, list[Product]] | None = None
+    index: Index,
+    phrases: list[str],
+    brief: Brief,
+    allowed: Callable[[Product], bool],
+    count: int,
+    live: Mapping[str, list[Product]] | None = None,
 ) -> list[Pick]:
     """The top of a budget is a limit. Its floor is a wish, kept whenever enough gifts reach it."""
     pool = [found for phrase in phrases for found in islice(_candidates(index, phrase, brief, allowed), POOL)]
@@ -75,7 +80,9 @@ def _candidates(
 def _offered(product: Product, phrase: str, place: int, brief: Brief) -> Pick:
     """A live source has done its own matching, so its order counts."""
     direct = stems(phrase) <= stems(" ".join((product.title, *product.interests)))
-    merit = (MAIN_TAG + 0.15 if direct else SIMILAR) - 0.01 * place + 0.45 * _use_of_budget(product.price, brief)
+    merit = (
+        (MAIN_TAG + 0.15 if direct else SIMILAR) - 0.01 * place + 0.45 * _use_of_budget(product.price, brief)
+    )
     return Pick(product, phrase, direct, merit)
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pydantic import Field
 
+from data.catalog.index import ANYONE
 from data.catalog.product import Product
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import word_list
@@ -13,9 +14,8 @@ from tools.brief import Brief
 from tools.contract import Arguments, Context, Refusal, Result, Tool
 from tools.effects import Found
 from tools.fit import misfit
-from data.catalog.index import ANYONE
-from tools.picking import Pick, pick
 from tools.phrases import phrase as in_language
+from tools.picking import Pick, pick
 from tools.shopping import Shopping
 from tools.update_brief import brief_is_behind
 
@@ -72,7 +72,9 @@ def search_gifts(search: Search, context: Context) -> Result:
         lines.append(FAILED + ", ".join(live.failed))
     lines.append(NEXT if picks else NOTHING)
     note = f"{len(picks)} inside the brief for “{search.query}”. {index.notice or ''}"
-    return Result(text="\n".join(lines), note=note.strip(), effect=effect, says=sources_down(live.failed, shopping))
+    return Result(
+        text="\n".join(lines), note=note.strip(), effect=effect, says=sources_down(live.failed, shopping)
+    )
 
 
 def phrases_in(query: str) -> list[str]:

@@ -14,7 +14,9 @@ from data.settings import load_settings
 if TYPE_CHECKING:
     from data.catalog.store import Catalog
 
-catalog = typer.Typer(help="Add, list and remove the products that the agent can offer.", no_args_is_help=True)
+catalog = typer.Typer(
+    help="Add, list and remove the products that the agent can offer.", no_args_is_help=True
+)
 console, status = Console(highlight=False), Console(stderr=True).status
 AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line, for scripts.")]
 
@@ -24,7 +26,9 @@ def add(
     location: Annotated[str, typer.Argument(metavar="FILE|URL", help="A product file, a shop or a feed.")],
     name: Annotated[str | None, typer.Option(help="Default: the file's or the shop's name.")] = None,
     currency: Annotated[str | None, typer.Option(metavar="CODE", help="For prices that name none.")] = None,
-    column: Annotated[list[str] | None, typer.Option(metavar="FIELD=HEADER", help="As in title=Item.")] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=HEADER", help="As in title=Item.")
+    ] = None,
     shop: Annotated[str | None, typer.Option(metavar="URL", help="The file's shop, for links.")] = None,
     mcp: Annotated[bool, typer.Option("--mcp", help="It is an MCP server's address or command.")] = False,
 ) -> None:
@@ -34,16 +38,24 @@ def add(
 
     if any("=" not in pair for pair in column or ()):
         raise Problem("--column takes a field and its header, as in --column title=Item.")
-    columns = {field.strip().lower(): header for field, header in (pair.split("=", 1) for pair in column or ())}
-    origin = Origin(kind="mcp" if mcp else "feed", location=location, currency=currency, columns=columns, shop=shop)
+    columns = {
+        field.strip().lower(): header for field, header in (pair.split("=", 1) for pair in column or ())
+    }
+    origin = Origin(
+        kind="mcp" if mcp else "feed", location=location, currency=currency, columns=columns, shop=shop
+    )
     if not mcp and not sources.is_address(location):
-        origin = origin.model_copy(update={"kind": "file", "location": str(Path(location).expanduser().absolute())})
+        origin = origin.model_copy(
+            update={"kind": "file", "location": str(Path(location).expanduser().absolute())}
+        )
     with status("Reading") as spinner:
         _say(*sources.add(_open(), origin, name, progress=spinner.update).lines())
 
 
 @catalog.command()
-def refresh(name: Annotated[str | None, typer.Argument(help="Default: every one that can be.")] = None) -> None:
+def refresh(
+    name: Annotated[str | None, typer.Argument(help="Default: every one that can be.")] = None,
+) -> None:
     """Read a source's file or shop again."""
     from data.catalog import sources
     from data.catalog.origin import Origin
@@ -90,11 +102,18 @@ def list_sources() -> None:
 
     store = _open()
     counts = store.counts()
-    _say(*(f"{row.name} ({'on' if row.enabled else 'off'}): {source_in_words(row, counts)}" for row in store.sources()))
+    _say(
+        *(
+            f"{row.name} ({'on' if row.enabled else 'off'}): {source_in_words(row, counts)}"
+            for row in store.sources()
+        )
+    )
 
 
 @catalog.command("list")
-def list_products(as_json: AsJson = False, source: Annotated[str | None, typer.Option(help="Only this source.")] = None) -> None:
+def list_products(
+    as_json: AsJson = False, source: Annotated[str | None, typer.Option(help="Only this source.")] = None
+) -> None:
     """Print the products."""
     from ui.report import product_as_json
     from ui.terminal import text

@@ -1,6 +1,5 @@
 """The `giftgenius` command."""
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
-from rich.table import Table
 
 from data.errors import Problem
 from data.settings import load_settings
@@ -82,7 +80,9 @@ def doctor() -> None:
 
 
 @cli.command()
-def mcp(port: Annotated[int | None, typer.Option(help="Serve HTTP on this loopback port, and not stdio.")] = None) -> None:
+def mcp(
+    port: Annotated[int | None, typer.Option(help="Serve HTTP on this loopback port, and not stdio.")] = None,
+) -> None:
     """Let ChatGPT, Claude or another MCP host ask for gifts."""
     from ui.mcp_server import make_server
 

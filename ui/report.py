@@ -47,7 +47,12 @@ def report(
             "warnings": list(state.pending.order.warnings),
         },
         "drafts": [
-            {"id": draft.id, **amount("total", draft.order.total), "url": next(iter(draft.links), None), "links": list(draft.links)}
+            {
+                "id": draft.id,
+                **amount("total", draft.order.total),
+                "url": next(iter(draft.links), None),
+                "links": list(draft.links),
+            }
             for draft in shopping.drafts
         ],
         "summary": state.summary,
@@ -69,8 +74,15 @@ def _plan(plan: Plan) -> dict[str, Any]:
 
 
 def product_as_json(product: Product) -> dict[str, Any]:
-    options = [{"name": option.name, "price": str(option.price.amount), "stock": option.stock} for option in product.variants]
-    return product.model_dump(exclude={"variants"}) | amount("price", product.price) | {"source": product.source, "options": options}
+    options = [
+        {"name": option.name, "price": str(option.price.amount), "stock": option.stock}
+        for option in product.variants
+    ]
+    return (
+        product.model_dump(exclude={"variants"})
+        | amount("price", product.price)
+        | {"source": product.source, "options": options}
+    )
 
 
 def amount(name: str, money: Money) -> dict[str, str]:

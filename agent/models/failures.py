@@ -3,14 +3,12 @@
 import math
 import re
 import textwrap
-import time
-from email.utils import parsedate_to_datetime
 
 import httpx2
 
 from agent.config import ModelChoice
-from data.retrying import retry_after
 from agent.models.protocol import ModelError
+from data.retrying import retry_after
 
 NO_QUOTA = re.compile(r"insufficient_quota|credit.balance|insufficient.(credits|balance|funds)|billing_")
 WRONG_KEY = re.compile(r"invalid.api.key|api.key.not.valid|incorrect api key|authentication_error")
@@ -127,5 +125,3 @@ def _unwrapped(body: object) -> dict[str, object]:
     if isinstance(body, dict):
         return _unwrapped(body["error"]) if body.get("error") else body
     return {"message": body}
-
-

@@ -60,7 +60,9 @@ def typed_address(text: str) -> str:
 class Fetcher:
     """`patience` is the longest that one page may take, and the longest wait that a shop may ask for."""
 
-    def __init__(self, address: str, patience: float = 60, pause: float = 0.25, progress: Progress = str) -> None:
+    def __init__(
+        self, address: str, patience: float = 60, pause: float = 0.25, progress: Progress = str
+    ) -> None:
         self.home = httpx2.URL(address)
         self.progress = progress
         self._patience, self._pause, self._ready_at = patience, pause, 0.0
@@ -82,7 +84,9 @@ class Fetcher:
                 break
             self.progress(f"The shop is busy. Waiting {wait:g} s")
         if page.status in REFUSALS or page.status >= 500:
-            raise Unreachable(REFUSALS.get(page.status, f"The shop failed with HTTP {page.status}. Try again later."))
+            raise Unreachable(
+                REFUSALS.get(page.status, f"The shop failed with HTTP {page.status}. Try again later.")
+            )
         return page
 
     def _follow(self, url: httpx2.URL) -> Page:
@@ -95,7 +99,9 @@ class Fetcher:
                 if url.path.rstrip("/").endswith(("/password", "/wp-login.php")):
                     raise Unreachable(LOCKED)
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
-            raise Unreachable(f"{url.host} did not answer ({type(error).__name__}). Check the address.") from None
+            raise Unreachable(
+                f"{url.host} did not answer ({type(error).__name__}). Check the address."
+            ) from None
         raise Unreachable("The address redirects too many times.")
 
     def _request(self, url: httpx2.URL) -> httpx2.Request:
@@ -127,4 +133,6 @@ def public_address(url: httpx2.URL) -> str:
         found = [ipaddress.ip_address(entry[4][0]) for entry in socket.getaddrinfo(url.host, None)]
         if all((getattr(ip, "ipv4_mapped", None) or ip).is_global and not ip.is_multicast for ip in found):
             return str(found[0])
-    raise Unreachable("The address redirects to somewhere that is not on the public web, so it was not followed.")
+    raise Unreachable(
+        "The address redirects to somewhere that is not on the public web, so it was not followed."
+    )

@@ -68,7 +68,9 @@ class Index:
         for own, rows in self._by_currency.items():
             unit = Money(minor=1, currency=str(own))
             if unit.converts_to(currency):
-                prices[rows] = self._minor[rows] * float(unit.amount * (rate(unit.currency, currency) if own != currency else 1))
+                prices[rows] = self._minor[rows] * float(
+                    unit.amount * (rate(unit.currency, currency) if own != currency else 1)
+                )
         return prices
 
     def scores(self, phrase: str) -> tuple[Vectors, Vectors]:

@@ -30,7 +30,11 @@ RECHECK_SECONDS = 10
 def platform_at(address: str, fetcher: Fetcher) -> Platform | None:
     for platform, path in PAGES.items():
         reply = fetcher.get(f"{address}{path}1").json()
-        if isinstance(reply, list) if platform == "woocommerce" else isinstance(reply, dict) and "products" in reply:
+        if (
+            isinstance(reply, list)
+            if platform == "woocommerce"
+            else isinstance(reply, dict) and "products" in reply
+        ):
             return platform
     return None
 
@@ -40,9 +44,15 @@ def read_shop(origin: Origin, fetcher: Fetcher) -> list[Listing]:
     currency = _shopify_currency(address, fetcher) if origin.kind == "shopify" else ""
     with unexpected_shapes():
         if origin.kind == "shopify":
-            found = (_priced_in(currency, shopify.from_reply(entry, address)) for entry in _paged(address + PAGES["shopify"], fetcher, LAST_SHOPIFY_PAGE))
+            found = (
+                _priced_in(currency, shopify.from_reply(entry, address))
+                for entry in _paged(address + PAGES["shopify"], fetcher, LAST_SHOPIFY_PAGE)
+            )
         else:
-            found = (_woo_listing(entry, address, fetcher) for entry in _paged(address + PAGES["woocommerce"], fetcher))
+            found = (
+                _woo_listing(entry, address, fetcher)
+                for entry in _paged(address + PAGES["woocommerce"], fetcher)
+            )
         for listing in found:
             listings.append(listing)
             fetcher.progress(f"Read {len(listings):,} products")
@@ -62,8 +72,12 @@ def look_up(origin: Origin, product: Product) -> Product | None:
         if origin.kind == "woocommerce":
             listing = _woo_listing(entry, address, fetcher)
         else:  # here alone, Shopify gives hundredths, whatever the currency
-            variants = [variant | {"price": Decimal(variant["price"]).scaleb(-2)} for variant in entry["variants"]]
-            listing = shopify.from_reply({"title": product.title, "handle": product.key, "variants": variants}, address)
+            variants = [
+                variant | {"price": Decimal(variant["price"]).scaleb(-2)} for variant in entry["variants"]
+            ]
+            listing = shopify.from_reply(
+                {"title": product.title, "handle": product.key, "variants": variants}, address
+            )
             listing = _priced_in(_shopify_currency(address, fetcher), listing)
     return next(iter(build(product.source, [listing], product.price.currency).products), None)
 
@@ -74,7 +88,11 @@ def _paged(address: str, fetcher: Fetcher, last: int = MAX_PRODUCTS) -> Iterator
         page = fetcher.get(f"{address}{number}")
         if (reply := page.json()) is None:  # half a catalog would look like a whole one
             raise Unreachable(f"Page {number} of the shop's catalog could not be read (HTTP {page.status}).")
-        entries = [entry for entry in (reply["products"] if isinstance(reply, dict) else reply) if entry["id"] not in seen]
+        entries = [
+            entry
+            for entry in (reply["products"] if isinstance(reply, dict) else reply)
+            if entry["id"] not in seen
+        ]
         seen.update(entry["id"] for entry in entries)
         if max(len(seen), int(page.headers.get("x-wp-total", 0))) > MAX_PRODUCTS:
             raise Problem(f"The shop has more products than the limit of {MAX_PRODUCTS:,}.")
@@ -85,7 +103,9 @@ def _paged(address: str, fetcher: Fetcher, last: int = MAX_PRODUCTS) -> Iterator
 
 def _woo_listing(entry: Json, address: str, fetcher: Fetcher) -> Listing:
     query = f"{address}{STORE_API}?type=variation&parent={int(entry['id'])}&per_page=100&page="
-    return woocommerce.from_reply(entry, address, list(_paged(query, fetcher)) if entry.get("variations") else None)
+    return woocommerce.from_reply(
+        entry, address, list(_paged(query, fetcher)) if entry.get("variations") else None
+    )
 
 
 def _shopify_currency(address: str, fetcher: Fetcher) -> str:

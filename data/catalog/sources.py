@@ -22,8 +22,12 @@ from data.money import has_rate
 from data.text import content_hash
 
 FEED = re.compile(r"\.(csv|tsv|txt|xml|rss|json|jsonl|xlsx)$", re.IGNORECASE)
-INSIDE_A_SHOP = re.compile(r"/(products\.json|wp-json|collections|products?|product-category|shop|pages|cart)(/.*)?$")
-NO_SHOP = "No Shopify or WooCommerce catalog is open at that address. Import the shop's product export instead."
+INSIDE_A_SHOP = re.compile(
+    r"/(products\.json|wp-json|collections|products?|product-category|shop|pages|cart)(/.*)?$"
+)
+NO_SHOP = (
+    "No Shopify or WooCommerce catalog is open at that address. Import the shop's product export instead."
+)
 
 
 @dataclass(frozen=True)
@@ -37,20 +41,30 @@ class Imported:
         if not products:
             return [f"Added {self.name} ({self.format}). It is asked on every search."]
         sold_in = sorted({product.price.currency for product in products})
-        lines = [f"Imported {len(products):,} product{'s' * (len(products) != 1)} as {self.name} ({self.format}), priced in {', '.join(sold_in)}."]
+        lines = [
+            f"Imported {len(products):,} product{'s' * (len(products) != 1)} as {self.name} ({self.format}), priced in {', '.join(sold_in)}."
+        ]
         if sold_out := sum(product.stock == 0 for product in products):
             lines.append(f"Out of stock, and so not offered: {sold_out:,}.")
-        lines += [f"{code} has no exchange rate here, so only a budget in {code} can find these." for code in sold_in if not has_rate(code)]
+        lines += [
+            f"{code} has no exchange rate here, so only a budget in {code} can find these."
+            for code in sold_in
+            if not has_rate(code)
+        ]
         return lines + self.harvest.skips()
 
 
 def is_address(location: str) -> bool:
     """ "shop.example" is one, unless a file has that name."""
-    bare = re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", location) and not FEED.search(location.partition("/")[0])
+    bare = re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", location) and not FEED.search(
+        location.partition("/")[0]
+    )
     return "://" in location or bool(bare and not os.path.exists(location))  # noqa: PTH110  (never raises)
 
 
-def add(catalog: Catalog, origin: Origin, name: str | None = None, upload: bytes = b"", progress: Progress = str) -> Imported:
+def add(
+    catalog: Catalog, origin: Origin, name: str | None = None, upload: bytes = b"", progress: Progress = str
+) -> Imported:
     """A "feed" is any address: whether it is a shop's is found out here."""
     if name is not None and slug(name) in ("", SAMPLE):
         raise Problem(f"A source's name needs a letter or a digit, and cannot be {SAMPLE!r}.")
@@ -60,7 +74,9 @@ def add(catalog: Catalog, origin: Origin, name: str | None = None, upload: bytes
         progress(f"Checking {len(listings):,} products")
         fingerprint = content_hash(repr([origin.currency, listings]).encode(errors="replace").decode())
         name = slug(name) if name else _default_name(catalog, origin, fingerprint)
-        harvest = build(name, listings, origin.currency, urlsplit(origin.location).hostname if origin.is_shop else None)
+        harvest = build(
+            name, listings, origin.currency, urlsplit(origin.location).hostname if origin.is_shop else None
+        )
         if not harvest.products and origin.kind != "mcp":
             raise Problem(" ".join(("It holds no product that can be offered.", *harvest.skips())))
     progress(f"Saving {len(harvest.products):,} products")
@@ -82,7 +98,9 @@ def _tidied(origin: Origin) -> Origin:
         "currency": currency_code(origin.currency) if origin.currency else None,
         "shop": typed_address(origin.shop) if origin.shop else None,
     }
-    if origin.kind == "feed" or (origin.kind == "mcp" and origin.location.startswith(("http://", "https://"))):
+    if origin.kind == "feed" or (
+        origin.kind == "mcp" and origin.location.startswith(("http://", "https://"))
+    ):
         changes["location"] = typed_address(origin.location)
     return origin.model_copy(update=changes)
 
@@ -110,7 +128,10 @@ def _read(origin: Origin, upload: bytes, progress: Progress) -> tuple[Origin, Re
     with closing(Fetcher(origin.location, progress=progress)) as fetcher:
         origin = origin if origin.is_shop else _shop_behind(origin, fetcher)
         if origin.is_shop:
-            return origin, ({"shopify": "Shopify shop"}.get(origin.kind, "WooCommerce shop"), shops.read_shop(origin, fetcher))
+            return origin, (
+                {"shopify": "Shopify shop"}.get(origin.kind, "WooCommerce shop"),
+                shops.read_shop(origin, fetcher),
+            )
         page = fetcher.get(origin.location)
     if page.status != 200:
         raise Problem(f"The address answered HTTP {page.status}. {NO_SHOP}")
@@ -145,7 +166,9 @@ def _default_name(catalog: Catalog, origin: Origin, fingerprint: str) -> str:
     """The same place or the same products again replace their source. Anything else gets a name of its own."""
     known = catalog.sources()
     for source in known:
-        if Origin.of(source).location == origin.location or (origin.kind != "mcp" and source.fingerprint == fingerprint):
+        if Origin.of(source).location == origin.location or (
+            origin.kind != "mcp" and source.fingerprint == fingerprint
+        ):
             return source.name
     if origin.kind in ("file", "upload"):
         stem = slug(PurePosixPath(origin.location.replace("\\", "/")).stem)

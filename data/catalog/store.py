@@ -57,7 +57,9 @@ class Catalog:
 
     def counts(self) -> dict[str, int]:
         with self.database.read() as session:
-            return dict(session.exec(select(ProductRow.source, func.count()).group_by(ProductRow.source)).all())
+            return dict(
+                session.exec(select(ProductRow.source, func.count()).group_by(ProductRow.source)).all()
+            )
 
     def index(self) -> Index:
         """The search index, brought up to date with whatever any process has changed."""
@@ -66,7 +68,9 @@ class Catalog:
             if not self._index or _imports(now) != _imports(self._indexed):
                 if self._index:
                     self._index.retire()
-                self._index = Index([product for name in now for product in self.products(name)], self.embedder)
+                self._index = Index(
+                    [product for name in now for product in self.products(name)], self.embedder
+                )
             else:
                 for name, before in self._indexed.items():
                     if now[name].revision != before.revision:
@@ -75,7 +79,11 @@ class Catalog:
             return self._index
 
     def search_live(self, phrases: list[str], ceiling: Money | None) -> Live:
-        vendors = {row.name: origin for row in self.sources() if row.enabled and (origin := Origin.of(row)).kind == "mcp"}
+        vendors = {
+            row.name: origin
+            for row in self.sources()
+            if row.enabled and (origin := Origin.of(row)).kind == "mcp"
+        }
         if not (vendors and phrases):
             return Live()
         from data.catalog.vendors import search_all  # the MCP SDK takes a second to load
@@ -104,22 +112,35 @@ class Catalog:
         except Problem as problem:
             raise Unreachable(f"{product.source}: {problem}") from None
         if now and now.price.currency != product.price.currency:
-            raise Unreachable(f"{product.source} now sells in {now.price.currency}. Refresh it on the Catalog page.")
-        changes = {name: getattr(now, name) for name in ("price", "stock", "ref", "variants")} if now else {"stock": 0}
+            raise Unreachable(
+                f"{product.source} now sells in {now.price.currency}. Refresh it on the Catalog page."
+            )
+        changes = (
+            {name: getattr(now, name) for name in ("price", "stock", "ref", "variants")}
+            if now
+            else {"stock": 0}
+        )
         if (current := product.model_copy(update=changes)) != product:
             self.update(current)
         return current
 
-    def replace(self, source: str, products: Iterable[Product], fingerprint: str, origin: Origin | None = None) -> None:
+    def replace(
+        self, source: str, products: Iterable[Product], fingerprint: str, origin: Origin | None = None
+    ) -> None:
         """Swap in all of a source's products, or none."""
         bodies = {product.id: product.model_dump_json(exclude_defaults=True) for product in products}
         with self.database.write() as session:
-            row = session.get(SourceRow, source, with_for_update=True) or SourceRow(name=source, fingerprint=fingerprint)
+            row = session.get(SourceRow, source, with_for_update=True) or SourceRow(
+                name=source, fingerprint=fingerprint
+            )
             row.fingerprint, row.origin = fingerprint, origin.model_dump_json() if origin else None
             row.revision += 1
             session.add(row)
             session.exec(delete(ProductRow).where(col(ProductRow.source) == source))
-            if rows := [{"id": id_, "source": source, "body": body, "revision": row.revision} for id_, body in bodies.items()]:
+            if rows := [
+                {"id": id_, "source": source, "body": body, "revision": row.revision}
+                for id_, body in bodies.items()
+            ]:
                 session.connection().execute(insert(ProductRow), rows)
 
     def update(self, *products: Product) -> None:
@@ -129,7 +150,9 @@ class Catalog:
                 if source := session.get(SourceRow, product.source, with_for_update=True):
                     source.revision += 1
                     body = product.model_dump_json(exclude_defaults=True)
-                    session.merge(ProductRow(id=product.id, source=source.name, body=body, revision=source.revision))
+                    session.merge(
+                        ProductRow(id=product.id, source=source.name, body=body, revision=source.revision)
+                    )
 
     def switch(self, name: str, on: bool) -> None:
         source = self.source(name)
@@ -143,7 +166,9 @@ class Catalog:
             session.exec(delete(SourceRow).where(col(SourceRow.name) == name))
 
     def _patch(self, index: Index, since: SourceRow) -> None:
-        changed = select(ProductRow.body).where(ProductRow.source == since.name, ProductRow.revision > since.revision)
+        changed = select(ProductRow.body).where(
+            ProductRow.source == since.name, ProductRow.revision > since.revision
+        )
         with self.database.read() as session:
             for body in session.exec(changed):
                 index.patch(Product.model_validate_json(body))

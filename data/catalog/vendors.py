@@ -35,15 +35,25 @@ def check(origin: Origin) -> None:
         raise Problem(f"That MCP server does not offer {' or '.join(missing)}.")
 
 
-def search_all(vendors: Mapping[str, Origin], phrases: list[str], ceiling: Money | None) -> dict[str, Found | None]:
+def search_all(
+    vendors: Mapping[str, Origin], phrases: list[str], ceiling: Money | None
+) -> dict[str, Found | None]:
     """All at once. A source that fails gives None, and the others still answer."""
 
     async def search(name: str, origin: Origin) -> Found | None:
         async def ask(client: Client) -> Found:
             tool = next(tool for tool in (await client.list_tools()).tools if tool.name == "search_gifts")
-            takes_ceiling = ceiling and {"max_price", "currency"} <= set(tool.input_schema.get("properties", ()))
-            limit = {"max_price": float(ceiling.amount), "currency": ceiling.currency} if ceiling and takes_ceiling else {}
-            calls = (_gifts(client, name, origin, "search_gifts", {"query": phrase, **limit}) for phrase in phrases)
+            takes_ceiling = ceiling and {"max_price", "currency"} <= set(
+                tool.input_schema.get("properties", ())
+            )
+            limit = (
+                {"max_price": float(ceiling.amount), "currency": ceiling.currency}
+                if ceiling and takes_ceiling
+                else {}
+            )
+            calls = (
+                _gifts(client, name, origin, "search_gifts", {"query": phrase, **limit}) for phrase in phrases
+            )
             return dict(zip(phrases, await asyncio.gather(*calls), strict=True))
 
         try:
@@ -60,7 +70,9 @@ def search_all(vendors: Mapping[str, Origin], phrases: list[str], ceiling: Money
 def look_up(origin: Origin, product: Product) -> Product | None:
     """None if the vendor no longer sells it."""
     wanted = {"ids": [product.key]}
-    found = asyncio.run(_ask(origin, lambda client: _gifts(client, product.source, origin, "get_gift_details", wanted)))
+    found = asyncio.run(
+        _ask(origin, lambda client: _gifts(client, product.source, origin, "get_gift_details", wanted))
+    )
     return next((other for other in found if other.id == product.id), None)
 
 
@@ -70,7 +82,11 @@ async def _ask(origin: Origin, question: Callable[[Client], Awaitable[T]]) -> T:
             async with asyncio.timeout(SECONDS), _connect(origin.location) as client:
                 return await question(client)
         except Exception as error:  # whatever a stranger's server does, it is only one source
-            why = f"took longer than {SECONDS:g} s" if isinstance(error, TimeoutError) else "gave no usable answer"
+            why = (
+                f"took longer than {SECONDS:g} s"
+                if isinstance(error, TimeoutError)
+                else "gave no usable answer"
+            )
     raise Unreachable(f"The MCP server {why}.")
 
 
@@ -93,7 +109,11 @@ async def _gifts(client: Client, source: str, origin: Origin, tool: str, argumen
         raise Unreachable(f"{tool} failed.")
     texts = (block.text for block in result.content if isinstance(block, TextContent))
     reply = result.structured_content or json.loads(next(texts))
-    gifts = reply if isinstance(reply, list) else next(reply[key] for key in ("gifts", "products", "result") if key in reply)
+    gifts = (
+        reply
+        if isinstance(reply, list)
+        else next(reply[key] for key in ("gifts", "products", "result") if key in reply)
+    )
     return build(source, [_listing(gift) for gift in gifts[:MOST]], origin.currency).products
 
 

@@ -139,7 +139,9 @@ def test_hostile_text_stays_text_and_the_report_loads_nothing(drafted):
     header, *lines = traces.dump(drafted.log, conversations).splitlines()
     markup = json.dumps(HOSTILE)[1:-1]
     lines = [
-        line if line.startswith('{"hash"') else re.sub(f'"({free})":"(?!(said|derived|assumed)")', lambda field: field[0] + markup, line)
+        line
+        if line.startswith('{"hash"')
+        else re.sub(f'"({free})":"(?!(said|derived|assumed)")', lambda field: field[0] + markup, line)
         for line in (header.replace("A test", "</title><img src=x.png>"), *lines)
     ]
     trace = "\n".join(lines).replace('"links":[]', f'"links":["https://shop.invalid/\\"{markup}"]')

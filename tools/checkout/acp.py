@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 import httpx2
 
-from data.retrying import retry_after
 from data.money import Money
+from data.retrying import retry_after
 from tools.checkout import Declined, Unknown
 from tools.checkout.sessions import Json, KeyRefused, Session
 from tools.order import Order
@@ -23,13 +23,21 @@ class AcpMerchant:
 
     def __init__(self, address: str, key: str) -> None:
         self.destination, self._key = f"acp {address}", key
-        headers = {"Authorization": f"Bearer {key}", "API-Version": VERSION, "Content-Type": "application/json"}
+        headers = {
+            "Authorization": f"Bearer {key}",
+            "API-Version": VERSION,
+            "Content-Type": "application/json",
+        }
         self._client = httpx2.Client(base_url=address, headers=headers, timeout=15)
 
     def request(self, order: Order) -> Json:
         """The schema gives an item no quantity, so two of a thing are two items."""
         items = [
-            {"id": product.ref or product.key or product.id, "name": line.name, "unit_amount": product.price.minor}
+            {
+                "id": product.ref or product.key or product.id,
+                "name": line.name,
+                "unit_amount": product.price.minor,
+            }
             for line in order.lines
             for product in [line.product] * line.quantity
         ]
@@ -42,7 +50,9 @@ class AcpMerchant:
         for line in found["line_items"]:
             in_cart[line["item"]["id"]] += line["quantity"]
         if in_cart != Counter(item["id"] for item in request["line_items"]):
-            raise Declined("The merchant's session holds other items or quantities than you approved, so no draft was made.")
+            raise Declined(
+                "The merchant's session holds other items or quantities than you approved, so no draft was made."
+            )
         return session
 
     def fetch(self, session_id: str) -> Session:
@@ -64,7 +74,11 @@ class AcpMerchant:
             if status in (401, 403):
                 raise KeyRefused("The merchant did not accept GIFTGENIUS_ACP_KEY, so no draft was made.")
             # 409 is our own request still in flight, and an idempotency conflict may hide an open session.
-            if status < 500 and status not in (408, 409, 429) and not (status == 422 and "idempotency" in response.text):
+            if (
+                status < 500
+                and status not in (408, 409, 429)
+                and not (status == 422 and "idempotency" in response.text)
+            ):
                 is_json = "json" in response.headers.get("content-type", "")
                 raise self._declined(response.json().get("message", why) if is_json else why)
             if (wait := retry_after(response.headers) or wait) > LONGEST_WAIT:
@@ -72,11 +86,19 @@ class AcpMerchant:
         raise Unknown(why)
 
     def _session(self, found: Json) -> Session:
-        errors = [m for m in found.get("messages", []) if m.get("type") == "error" and m.get("code") == "out_of_stock"]
+        errors = [
+            m
+            for m in found.get("messages", [])
+            if m.get("type") == "error" and m.get("code") == "out_of_stock"
+        ]
         if errors or found["status"] in ("canceled", "expired", "completed"):
             raise self._declined(errors[0].get("content") if errors else f"Its session is {found['status']}.")
         amount = next(total["amount"] for total in found["totals"] if total["type"] == "total")
-        return Session(found["id"], Money(minor=amount, currency=found["currency"].upper()), found.get("continue_url"))
+        return Session(
+            found["id"], Money(minor=amount, currency=found["currency"].upper()), found.get("continue_url")
+        )
 
     def _declined(self, why: object) -> Declined:
-        return Declined(f"The merchant refused the order, so no draft was made. {str(why).replace(self._key, '[key]')[:300]}")
+        return Declined(
+            f"The merchant refused the order, so no draft was made. {str(why).replace(self._key, '[key]')[:300]}"
+        )

@@ -18,7 +18,9 @@ def _stripe(settings: Settings) -> Merchant:
     if not (key := settings.stripe_key and settings.stripe_key.get_secret_value()):
         raise Problem("GIFTGENIUS_CHECKOUT=stripe needs GIFTGENIUS_STRIPE_KEY.")
     if not key.startswith(("sk_test_", "rk_test_")) and not settings.stripe_live:
-        raise Problem("That is not a Stripe test key. To open real checkouts, set GIFTGENIUS_STRIPE_LIVE=true.")
+        raise Problem(
+            "That is not a Stripe test key. To open real checkouts, set GIFTGENIUS_STRIPE_LIVE=true."
+        )
     try:
         from tools.checkout.stripe_checkout import Stripe
     except ImportError:

@@ -21,6 +21,8 @@ class LocalCheckout:
             if session.get(CheckoutRequestRow, key):
                 raise Unknown(MOVED)
             links, caveats = cart_links(order)
-            draft = Draft(id=f"draft-{key[:12]}", order=order, links=links, notice=" ".join((NOTICE, *caveats)))
+            draft = Draft(
+                id=f"draft-{key[:12]}", order=order, links=links, notice=" ".join((NOTICE, *caveats))
+            )
             session.add(DraftRow(key=key, conversation_id=conversation_id, body=draft.model_dump_json()))
             return draft

@@ -49,7 +49,11 @@ class SessionCheckout:
         with self._database.read() as reading:
             if stored := reading.get(DraftRow, key):
                 return Draft.model_validate_json(stored.body)
-        session = self._merchant.fetch(order.quote.session) if order.quote else self._open(key, order, conversation_id)
+        session = (
+            self._merchant.fetch(order.quote.session)
+            if order.quote
+            else self._open(key, order, conversation_id)
+        )
         if session.total != order.total:
             raise Requoted(order, Quote(session=session.id, total=session.total))
         links = tuple(filter(None, [web_link(session.url)]))
@@ -73,7 +77,9 @@ class SessionCheckout:
         if frozen.destination != merchant.destination:
             raise Unknown(MOVED)
         if time.time() - frozen.created_at > KEY_LIFE:
-            raise Unknown(f"{merchant.name} was first asked a day ago, which is too long ago to ask again safely")
+            raise Unknown(
+                f"{merchant.name} was first asked a day ago, which is too long ago to ask again safely"
+            )
         try:
             return merchant.open(key, json.loads(frozen.body))
         except KeyRefused:

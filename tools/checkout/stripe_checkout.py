@@ -13,7 +13,9 @@ from tools.checkout.sessions import Json, KeyRefused, Session
 from tools.order import Order
 
 # Those whose minor unit is the same at Stripe as here. ISK, HUF, TWD and UGX, among others, have special rules.
-CURRENCIES = "USD EUR GBP CAD AUD NZD CHF SEK NOK DKK PLN CZK SGD HKD MXN BRL INR ZAR JPY KRW VND CLP XOF XAF".split()  # noqa: SIM905
+CURRENCIES = (
+    "USD EUR GBP CAD AUD NZD CHF SEK NOK DKK PLN CZK SGD HKD MXN BRL INR ZAR JPY KRW VND CLP XOF XAF".split()
+)  # noqa: SIM905
 
 
 class Stripe:
@@ -68,7 +70,9 @@ class Stripe:
             why = (error.user_message or "").replace(self._key, "[key]")[:300]
             raise Declined(f"Stripe refused the order, so no draft was made. {why}") from None
         except stripe.StripeError as error:  # Stripe replays a stored 500, so that too stays unknown
-            raise Unknown(f"Stripe answered HTTP {error.http_status}" if error.http_status else "Stripe did not answer") from None
+            raise Unknown(
+                f"Stripe answered HTTP {error.http_status}" if error.http_status else "Stripe did not answer"
+            ) from None
 
 
 def _session(found: stripe.checkout.Session) -> Session:

@@ -45,7 +45,12 @@ def draft_card(draft: Draft, key: str = "") -> None:
         if notes := small_print([line.product for line in draft.order.lines], None):
             st.caption(escape(notes))
         for link in draft.links:
-            st.link_button(f"Open {escape(urlsplit(link).hostname)}", link, type="primary", icon=":material/shopping_cart:")
+            st.link_button(
+                f"Open {escape(urlsplit(link).hostname)}",
+                link,
+                type="primary",
+                icon=":material/shopping_cart:",
+            )
         st.download_button(
             "Download the draft",
             receipt(draft),
@@ -88,7 +93,12 @@ def _editor(request: ApprovalRequested) -> None:
                 key=f"quantity-{request.id}-{place}",
             )
             if line.variant and (product := visit.app().catalog.get(line.product.id)):
-                option_box(product, f"Option of {escape(product.title)}", line.variant, f"variant-{request.id}-{place}")
+                option_box(
+                    product,
+                    f"Option of {escape(product.title)}",
+                    line.variant,
+                    f"variant-{request.id}-{place}",
+                )
         st.text_area("Gift note", request.order.gift_note or "", max_chars=MAX_NOTE, key=f"note-{request.id}")
         with st.container(horizontal=True):
             st.form_submit_button("Update order", type="primary", on_click=_update, args=[request])
@@ -99,5 +109,7 @@ def _editor(request: ApprovalRequested) -> None:
 def _update(request: ApprovalRequested) -> None:
     typed, order = st.session_state, request.order
     quantities = [typed[f"quantity-{request.id}-{place}"] for place in range(len(order.lines))]
-    variants = [typed.get(f"variant-{request.id}-{place}") or line.variant for place, line in enumerate(order.lines)]
+    variants = [
+        typed.get(f"variant-{request.id}-{place}") or line.variant for place, line in enumerate(order.lines)
+    ]
     visit.do(actions.edit_order(order, quantities, typed[f"note-{request.id}"], variants))

@@ -40,16 +40,25 @@ def _add() -> None:
     with st.form(f"add-{what}"):
         upload, columns = None, {}
         if what == "A file":
-            upload = st.file_uploader("A Shopify, WooCommerce or Google export, or any table with a name and a price")
+            upload = st.file_uploader(
+                "A Shopify, WooCommerce or Google export, or any table with a name and a price"
+            )
             if headers := st.session_state.get("headers", {}).get(upload and upload.file_id):
                 with st.container(horizontal=True):
-                    columns = {field: st.selectbox(field.capitalize(), headers, None, width=150) or "" for field in MAPPED}
+                    columns = {
+                        field: st.selectbox(field.capitalize(), headers, None, width=150) or ""
+                        for field in MAPPED
+                    }
             origin = Origin(kind="upload", location=upload.name if upload else "")
         elif what == "A shop":
-            address = st.text_input("Address of a Shopify or WooCommerce shop, or of a feed", placeholder="shop.example")
+            address = st.text_input(
+                "Address of a Shopify or WooCommerce shop, or of a feed", placeholder="shop.example"
+            )
             origin = Origin(kind="feed", location=address)
         else:
-            origin = Origin(kind="mcp", location=st.text_input("Address", placeholder="https://vendor.example/mcp"))
+            origin = Origin(
+                kind="mcp", location=st.text_input("Address", placeholder="https://vendor.example/mcp")
+            )
         with st.container(horizontal=True):
             name = st.text_input("Name (optional)", max_chars=60)
             currency = st.text_input("Currency, if the prices name none", max_chars=3, placeholder="USD")
@@ -58,12 +67,17 @@ def _add() -> None:
     def run(progress: Callable[[str], object]) -> list[str]:
         if not origin.location.strip():
             raise Problem("Choose a file first." if what == "A file" else "Paste an address first.")
-        chosen = {"currency": currency.strip(), "columns": {field: header for field, header in columns.items() if header}}
+        chosen = {
+            "currency": currency.strip(),
+            "columns": {field: header for field, header in columns.items() if header},
+        }
         if origin.kind == "mcp":  # a page never starts a program
             chosen["location"] = typed_address(origin.location)
         data = upload.getvalue() if upload else b""
         try:
-            return sources.add(visit.app().catalog, origin.model_copy(update=chosen), name or None, data, progress).lines()
+            return sources.add(
+                visit.app().catalog, origin.model_copy(update=chosen), name or None, data, progress
+            ).lines()
         except NeedsColumns as unknown:
             st.session_state["headers"] = {upload.file_id: unknown.headers} if upload else {}
             raise
@@ -81,7 +95,9 @@ def _with_progress(work: Callable[[Callable[[str], object]], list[str]]) -> None
         try:
             st.session_state["imported"] = work(lambda doing: status.update(label=escape(doing)))
         except Problem as problem:
-            st.session_state["problem"] = re.sub(r", as in --.*", " above.", str(problem))  # flags are the terminal's
+            st.session_state["problem"] = re.sub(
+                r", as in --.*", " above.", str(problem)
+            )  # flags are the terminal's
     st.rerun()
 
 
@@ -100,7 +116,19 @@ def _source(row: SourceRow, counts: dict[str, int]) -> None:
             )
             if visit.is_host() and row.name != SAMPLE:
                 if Origin.of(row).kind != "upload":
-                    st.button("Refresh", key=f"refresh-{key}", type="tertiary", on_click=st.session_state.update, args=[{"refresh": row.name}])
-                st.button("Remove", key=f"remove-{key}", type="tertiary", on_click=visit.handler(catalog.remove), args=[row.name])
+                    st.button(
+                        "Refresh",
+                        key=f"refresh-{key}",
+                        type="tertiary",
+                        on_click=st.session_state.update,
+                        args=[{"refresh": row.name}],
+                    )
+                st.button(
+                    "Remove",
+                    key=f"remove-{key}",
+                    type="tertiary",
+                    on_click=visit.handler(catalog.remove),
+                    args=[row.name],
+                )
         if visit.is_host():  # a path or a feed's address may be private
             st.caption(escape(source_in_words(row, counts)))

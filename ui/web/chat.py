@@ -85,7 +85,14 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
             if turn is turns[-1] and state.pending:  # the card says the rest
                 del turn.texts[-len(state.pending.order.warnings) - 1 :]
             choosable = turn is with_cards and turn.cards == state.shopping.cards
-            answer(turn, state, str(turn.sequence), latest=turn is turns[-1], choosable=choosable, pictures=log.owner != IMPORTED)
+            answer(
+                turn,
+                state,
+                str(turn.sequence),
+                latest=turn is turns[-1],
+                choosable=choosable,
+                pictures=log.owner != IMPORTED,
+            )
             if turn is turns[-1]:
                 _your_move(state)
                 _watch(log, state.sequence)

@@ -15,7 +15,9 @@ def wake(log: Log) -> bool:
     try:
         return not stalled(log) and visit.app().runner.wake(log) is not None
     except Problem as problem:
-        st.session_state["stalled"] = {(log.id, log.state.sequence): str(problem)} | st.session_state.get("stalled", {})
+        st.session_state["stalled"] = {(log.id, log.state.sequence): str(problem)} | st.session_state.get(
+            "stalled", {}
+        )
         st.rerun()
 
 

@@ -17,7 +17,9 @@ from ui.wording import price_tag, small_print
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 
 
-def gift_cards(cards: tuple[Card, ...], currency: str | None, key: str, choosable: bool, pictures: bool) -> None:
+def gift_cards(
+    cards: tuple[Card, ...], currency: str | None, key: str, choosable: bool, pictures: bool
+) -> None:
     for place, card in enumerate(cards):
         product = card.product
         with st.container(border=True, horizontal=True, key=f"gift-{key}-{place}"):
@@ -45,7 +47,9 @@ def _buttons(card: Card, ordinal: str, key: str) -> None:
     if product.variants:
         option_box(product, "Option", None, f"option-{key}")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Choose", key=f"choose-{key}", type="primary", on_click=_choose, args=[product, f"option-{key}"])
+        st.button(
+            "Choose", key=f"choose-{key}", type="primary", on_click=_choose, args=[product, f"option-{key}"]
+        )
         for label, words in (("More like this", "More like the {} one"), ("Not this", "Not the {} one")):
             st.button(
                 label, key=f"{label}-{key}", type="tertiary", on_click=visit.say, args=[words.format(ordinal)]

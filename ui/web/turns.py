@@ -23,7 +23,9 @@ def question(turn: Turn) -> None:
         st.text(turn.said)
 
 
-def answer(turn: Turn, state: State, key: str, latest: bool, choosable: bool = False, pictures: bool = False) -> None:
+def answer(
+    turn: Turn, state: State, key: str, latest: bool, choosable: bool = False, pictures: bool = False
+) -> None:
     """Pictures are off unless asked for: a trace from elsewhere must make the browser fetch nothing."""
     steps(turn, expanded=latest)
     for text in turn.texts:

@@ -61,7 +61,9 @@ def _order(scene: Scene, wish: Wish) -> Message:
     before = scene.withdrawn or {}
     quantities = {item["id"]: item.get("quantity", 1) for item in before.get("items", [])}
     chosen = {card["id"]: wish.quantity or quantities.get(card["id"], 1) for card in wish.cards}
-    variants = {item["id"]: {"variant": item["variant"]} for item in before.get("items", []) if item.get("variant")}
+    variants = {
+        item["id"]: {"variant": item["variant"]} for item in before.get("items", []) if item.get("variant")
+    }
     items = [
         {"id": id_, "quantity": n, **variants.get(id_, {})}
         for id_, n in (quantities | chosen if wish.kind == "add" else chosen).items()

@@ -34,7 +34,11 @@ def settle_option(scene: Scene) -> Message | None:
 
 def _waiting_order(scene: Scene) -> Exchange | None:
     done = scene.since or [earlier for earlier in scene.earlier if earlier.call.name != "ask_user"]
-    return done[-1] if done and done[-1].result.startswith("Error:") and NEEDS_OPTION in done[-1].result else None
+    return (
+        done[-1]
+        if done and done[-1].result.startswith("Error:") and NEEDS_OPTION in done[-1].result
+        else None
+    )
 
 
 def _fitting(names: list[str], said: str) -> list[str]:

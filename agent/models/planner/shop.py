@@ -7,10 +7,10 @@ from agent.models.planner.pointing import price_of
 from agent.models.planner.scene import Json, Scene
 from agent.models.planner.wishes import Wish
 from agent.models.protocol import Message
+from data.catalog.index import ANYONE
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import mentions, word_list
 from tools.brief import Brief
-from data.catalog.index import ANYONE
 from tools.present_gifts import FEWEST, MOST, USUAL_COUNT
 from tools.search_gifts import in_turn, read_results, usual_phrases
 

@@ -24,7 +24,9 @@ def listing(product: Json, place: str) -> Listing:
 def _offer(variant: Json, place: str) -> Offer:
     price, availability = variant.get("price"), variant.get("availability") or {}
     money = price and Money(minor=price["amount"], currency=price["currency"].upper())
-    available = availability.get("available", availability.get("status") not in ("out_of_stock", "discontinued"))
+    available = availability.get(
+        "available", availability.get("status") not in ("out_of_stock", "discontinued")
+    )
     options = " / ".join(cell(option.get("value")) for option in variant.get("variant_options") or [])
     return Offer(
         price=f"{money.amount:f} {money.currency}" if money else "",

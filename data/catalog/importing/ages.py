@@ -7,7 +7,9 @@ from data.text import mentions, plain, word_list
 Ages = tuple[int | None, int | None]
 UNIT = r"(months?|mos?|mois|years?|yrs?|ans)\b(?! (?:warranty|guarantee|subscription|membership|of|de)\b)"
 RANGE = re.compile(rf"\b(\d\d?) ?(?:-|–|to|a) ?(\d\d?) ?{UNIT}|\bages?:? (\d\d?) ?(?:-|–|to) ?(\d\d?)\b")
-FROM = re.compile(r"\b(?:ages?:? (\d\d?) ?(?:\+|and up|and over)|(\d\d?) ?\+ ?(?:years|yrs|ans)|des (\d\d?) ans)")
+FROM = re.compile(
+    r"\b(?:ages?:? (\d\d?) ?(?:\+|and up|and over)|(\d\d?) ?\+ ?(?:years|yrs|ans)|des (\d\d?) ans)"
+)
 
 
 def ages(field: str, labels: str, description: str) -> Ages:

@@ -34,7 +34,9 @@ class Harvest:
         ]
 
 
-def build(source: str, listings: list[Listing], currency: str | None = None, own_host: str | None = None) -> Harvest:
+def build(
+    source: str, listings: list[Listing], currency: str | None = None, own_host: str | None = None
+) -> Harvest:
     if len(listings) > MAX_PRODUCTS:
         raise Problem(f"It has {len(listings):,} products, and the limit is {MAX_PRODUCTS:,}.")
     prices = Prices((offer for listing in listings for offer in listing.offers), currency)
@@ -79,7 +81,9 @@ def _options(listing: Listing, prices: Prices, harvest: Harvest) -> list[Variant
             if offer.skip or len(options) == MAX_OPTIONS:
                 raise Unreadable(offer.skip or f"more than {MAX_OPTIONS} options")
             name = as_text(offer.name, 100)
-            option = Variant(name=name, price=prices.read(offer), stock=offer.stock, ref=as_text(offer.ref, 200) or None)
+            option = Variant(
+                name=name, price=prices.read(offer), stock=offer.stock, ref=as_text(offer.ref, 200) or None
+            )
             if option == options.get(plain(name)):
                 raise Unreadable("repeated further on")
             if options and option.price.currency != next(iter(options.values())).price.currency:
@@ -93,7 +97,9 @@ def _options(listing: Listing, prices: Prices, harvest: Harvest) -> list[Variant
     return list(options.values())
 
 
-def _product(source: str, listing: Listing, title: str, options: list[Variant], own_host: str | None) -> Product:
+def _product(
+    source: str, listing: Listing, title: str, options: list[Variant], own_host: str | None
+) -> Product:
     cheapest = min(options, key=lambda option: (option.stock == 0, option.price.minor))
     counts = [option.stock for option in options if option.stock is not None]
     has_choice = len(listing.offers) > 1 and options[0].name

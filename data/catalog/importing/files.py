@@ -24,7 +24,10 @@ Read = tuple[str, list[Listing]]  # what the file was taken for, and what it lis
 def read_file(data: bytes, columns: Mapping[str, str], shop: str | None = None) -> Read:
     if len(data) > MAX_BYTES:
         raise Problem(TOO_BIG)
-    known = {*(name for names in flat.FIELDS.values() for name in names), *map(table.column_name, columns.values())}
+    known = {
+        *(name for names in flat.FIELDS.values() for name in names),
+        *map(table.column_name, columns.values()),
+    }
     if data.startswith(b"PK\x03\x04"):
         return _tabular(table.from_workbook(data, known), columns, shop)
     text = str(from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "").lstrip("\ufeff")
@@ -47,7 +50,11 @@ def unexpected_shapes() -> Iterator[None]:
     try:
         yield
     except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
-        what = f"the field {error} is missing" if isinstance(error, KeyError) else "a field holds the wrong kind of value"
+        what = (
+            f"the field {error} is missing"
+            if isinstance(error, KeyError)
+            else "a field holds the wrong kind of value"
+        )
         raise Problem(f"Its JSON is not shaped like a list of products: {what}.") from None
 
 
@@ -85,7 +92,9 @@ def _json_records(text: str) -> list[Json]:
         try:
             value, end = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
-            raise Problem(f"Its JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}.") from None
+            raise Problem(
+                f"Its JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}."
+            ) from None
         if isinstance(value, dict):
             value = next((value[key] for key in ("products", "items", "product") if key in value), value)
         records += value if isinstance(value, list) else [value]
@@ -104,7 +113,8 @@ def _from_json(records: list[Json], columns: Mapping[str, str], shop: str | None
         for record in records:
             by_parent.setdefault(record.get("parent") or 0, []).append(record)
         return "WooCommerce reply", [
-            woocommerce.from_reply(record, shop, by_parent.get(record["id"])) for record in by_parent.get(0, [])
+            woocommerce.from_reply(record, shop, by_parent.get(record["id"]))
+            for record in by_parent.get(0, [])
         ]
     if "variants" in first:
         return "ACP feed", [acp.listing(record, f"item {number}") for number, record in enumerate(records, 1)]

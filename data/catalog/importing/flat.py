@@ -65,7 +65,13 @@ def _columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
             raise NeedsColumns(f"There is no column called {header!r}.", table.headers)
         columns[name] = column_name(header)
     for name, usual in FIELDS.items():
-        found = next(filter(None, ([c for c in present if bare[c] == word and c not in columns.values()] for word in usual)), [])
+        found = next(
+            filter(
+                None,
+                ([c for c in present if bare[c] == word and c not in columns.values()] for word in usual),
+            ),
+            [],
+        )
         if name in NEEDED and name not in columns and len(found) != 1:
             trouble = "More than one column could be" if found else "No column was recognised as"
             raise NeedsColumns(f"{trouble} the {name}.", table.headers)

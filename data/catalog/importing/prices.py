@@ -11,7 +11,9 @@ from data.errors import Problem
 from data.money import Money
 from data.text import word_list
 
-PRICE = re.compile(r"(?P<before>[^\d.,(−-]*?)(?P<number>[.,]?\d[\d.,]{0,20}?)(?:[.,][-–])?(?P<after>[^\d.,]*\.?)")
+PRICE = re.compile(
+    r"(?P<before>[^\d.,(−-]*?)(?P<number>[.,]?\d[\d.,]{0,20}?)(?:[.,][-–])?(?P<after>[^\d.,]*\.?)"
+)
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3}(?:\1\d{2,3})*(?<=\d{3}))")
 DECIMALS = re.compile(r"\d([.,])\d{1,2}(?![\d.,])")
 POINT_WRITERS = ("USD", "GBP", "AUD", "NZD", "INR", "CNY")  # where "1,299" has only one reading
@@ -63,9 +65,15 @@ class Prices:
         )
 
     def _amount(self, number: str, currency: str, offer: Offer) -> Decimal:
-        if not offer.exact and (grouped := GROUPED.fullmatch(number)) and self._groups(grouped[1], number, currency, offer):
+        if (
+            not offer.exact
+            and (grouped := GROUPED.fullmatch(number))
+            and self._groups(grouped[1], number, currency, offer)
+        ):
             return Decimal(number.replace(grouped[1], ""))
-        whole, mark, fraction = re.split(r"([.,])(?=\d+$)", number) if re.search(r"[.,]\d+$", number) else (number, ".", "0")
+        whole, mark, fraction = (
+            re.split(r"([.,])(?=\d+$)", number) if re.search(r"[.,]\d+$", number) else (number, ".", "0")
+        )
         if mark in whole or not (whole.isdecimal() or not whole or GROUPED.fullmatch(whole)):
             raise Unreadable("the price is not one amount")
         return Decimal(f"{re.sub('[.,]', '', whole)}.{fraction}")
@@ -73,7 +81,11 @@ class Prices:
     def _groups(self, mark: str, number: str, currency: str, offer: Offer) -> bool:
         """Whether "1.299" is over a thousand."""
         places = get_currency_precision(currency)
-        if number.count(mark) > 1 or places == 0 or (mark == "," and currency in POINT_WRITERS and "," not in self._decimal_marks):
+        if (
+            number.count(mark) > 1
+            or places == 0
+            or (mark == "," and currency in POINT_WRITERS and "," not in self._decimal_marks)
+        ):
             return True
         if len(self._decimal_marks) == 1:
             return mark not in self._decimal_marks

@@ -63,7 +63,9 @@ def from_text(text: str, known: Collection[str]) -> Table:
     except csv.Error as error:
         raise Problem(f"It cannot be read as a table: {error}.") from None
     if last != [END]:
-        raise Problem(f"Row {len(lines) + 1} opens a quotation mark that is never closed. The file may be cut off.")
+        raise Problem(
+            f"Row {len(lines) + 1} opens a quotation mark that is never closed. The file may be cut off."
+        )
     return _table(lines, known)
 
 
@@ -80,12 +82,16 @@ def from_workbook(data: bytes, known: Collection[str]) -> Table:
         sheets = []
         for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # type: ignore[attr-defined]
-            sheets.append(_limited([_shown(value) for value in row[:MAX_COLUMNS]] for row in sheet.iter_rows()))
+            sheets.append(
+                _limited([_shown(value) for value in row[:MAX_COLUMNS]] for row in sheet.iter_rows())
+            )
         return _table(max(sheets, key=lambda lines: _header(lines, known)[0]), known)
     except Problem:
         raise
     except Exception:  # a damaged workbook fails in many ways, none of which says more than this
-        raise Problem("It is a damaged workbook, or one that holds XML entities. Save it again, or as CSV.") from None
+        raise Problem(
+            "It is a damaged workbook, or one that holds XML entities. Save it again, or as CSV."
+        ) from None
 
 
 def _shown(box: object) -> str:
@@ -95,7 +101,9 @@ def _shown(box: object) -> str:
         return cell(value)
     style = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", getattr(box, "number_format", ""))
     sign = re.search(r"[$€£¥₹]|\b[A-Z]{3}\b", style)
-    number = str(int(value)) if value == int(value) else f"{value:.4f}".removesuffix("00")  # never three places
+    number = (
+        str(int(value)) if value == int(value) else f"{value:.4f}".removesuffix("00")
+    )  # never three places
     return f"{number} {sign[0]}" if sign else number
 
 
@@ -124,7 +132,11 @@ def _table(lines: list[list[str]], known: Collection[str]) -> Table:
         raise Problem(f"It has more columns than the limit of {MAX_COLUMNS}.")
     for number, line in enumerate(lines[start + 1 :], start + 2):
         if line != lines[start] and "".join(line).strip():
-            row = Row((column, value) for column, text in zip(columns, line, strict=False) if (value := text.strip()))
+            row = Row(
+                (column, value)
+                for column, text in zip(columns, line, strict=False)
+                if (value := text.strip())
+            )
             row.place, row.ragged = f"row {number}", bool("".join(line[len(columns) :]).strip())
             table.rows.append(row)
     return table

@@ -24,11 +24,17 @@ def from_export(table: Table, address: str | None) -> list[Listing]:
     for row in table.rows:
         (variations[plain(row["parent"])] if "variation" in plain(row["type"]) else products).append(row)
     listings = [
-        _exported(row, variations.pop(f"id:{row['id']}", []) + variations.pop(plain(row["sku"]) or "\0", []), address)
+        _exported(
+            row,
+            variations.pop(f"id:{row['id']}", []) + variations.pop(plain(row["sku"]) or "\0", []),
+            address,
+        )
         for row in products
     ]
     orphans = [row for rows in variations.values() for row in rows]
-    return listings + [Listing("", "", row.place, skip="a variation whose parent is missing") for row in orphans]
+    return listings + [
+        Listing("", "", row.place, skip="a variation whose parent is missing") for row in orphans
+    ]
 
 
 def _exported(row: Row, variations: list[Row], address: str | None) -> Listing:
@@ -51,7 +57,11 @@ def _exported(row: Row, variations: list[Row], address: str | None) -> Listing:
 def _exported_offer(row: Row, parent: Row) -> Offer:
     dates = row["date sale price starts"], row["date sale price ends"]
     price = read.price_today(row["regular price"], row["sale price"], *dates)
-    values = [row[f"attribute {n} value s"] for n in range(1, 10) if row[f"attribute {n} name"] and row is not parent]
+    values = [
+        row[f"attribute {n} value s"]
+        for n in range(1, 10)
+        if row[f"attribute {n} name"] and row is not parent
+    ]
     quantity = parent["stock"] if plain(row["stock"]) == "parent" else row["stock"]
     backorders = row["backorders allowed"] and not read.is_no(row["backorders allowed"])
     return Offer(
@@ -106,15 +116,22 @@ def _choice(choice: Json, product: Json) -> tuple[str, str]:
         for attribute in product.get("attributes") or []
         for term in attribute.get("terms") or []
     }
-    values = [names.get((chosen["name"], chosen["value"]), cell(chosen["value"])) for chosen in choice["attributes"]]
+    values = [
+        names.get((chosen["name"], chosen["value"]), cell(chosen["value"])) for chosen in choice["attributes"]
+    ]
     return " / ".join(filter(None, values)), cell(choice["id"]) if all(values) else ""
 
 
 def _offer(entry: Json, place: str, name: str = "", ref: str = "") -> Offer:
     prices = entry["prices"]
-    minor, on_sale = cell(prices.get("price")), entry.get("is_in_stock", True) and entry.get("is_purchasable", True)
+    minor, on_sale = (
+        cell(prices.get("price")),
+        entry.get("is_in_stock", True) and entry.get("is_purchasable", True),
+    )
     return Offer(
-        price=f"{Decimal(minor).scaleb(-int(prices['currency_minor_unit'])):f}" if minor.isdecimal() else minor,
+        price=f"{Decimal(minor).scaleb(-int(prices['currency_minor_unit'])):f}"
+        if minor.isdecimal()
+        else minor,
         place=place,
         name=name,
         currency=cell(prices.get("currency_code")),

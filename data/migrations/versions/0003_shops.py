@@ -15,7 +15,13 @@ def upgrade() -> None:
     op.create_table(
         "checkout_request",
         Column("key", String, primary_key=True),
-        Column("conversation_id", String, ForeignKey("conversation.id", ondelete="CASCADE"), nullable=False, index=True),
+        Column(
+            "conversation_id",
+            String,
+            ForeignKey("conversation.id", ondelete="CASCADE"),
+            nullable=False,
+            index=True,
+        ),
         Column("destination", String, nullable=False),
         Column("body", String, nullable=False),
         Column("created_at", Float, nullable=False),

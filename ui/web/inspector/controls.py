@@ -59,7 +59,9 @@ def is_learners_turn(state: State) -> bool:
 def step_buttons(state: State) -> None:
     coming = f"run {state.open_calls[0].name}" if state.open_calls else "call the model"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Next step", type="primary", icon=":material/step:", on_click=visit.do, args=[actions.go_on()])
+        st.button(
+            "Next step", type="primary", icon=":material/step:", on_click=visit.do, args=[actions.go_on()]
+        )
         st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
         st.caption(f"Paused. Next, the loop will {escape(coming)}.")
 
