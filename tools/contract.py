@@ -12,6 +12,7 @@ from data.catalog.product import Product
 from data.catalog.store import Catalog
 from data.errors import Unreachable
 from data.frozen import Frozen
+from data.text import stems
 from tools.checkout import Checkout
 from tools.checks import Check
 from tools.effects import Effect
@@ -68,6 +69,7 @@ class Context:
         matches = (
             [wanted] if wanted in seen else [known for known in seen if known.partition(":")[2] == wanted]
         )
+        matches = matches or self._titled(wanted.rpartition(":")[2])
         if len(matches) != 1:
             recent = self.shopping.found.prices if self.shopping.found else list(seen)[-8:]
             advice = f"Use these ids: {', '.join(recent)}." if recent else "Call search_gifts first."
@@ -75,6 +77,15 @@ class Context:
         if not (product := self.catalog.get(matches[0])):
             raise Refusal(f"{matches[0]} is no longer in the catalog. Search again.", "ids")
         return product
+
+    def _titled(self, title: str) -> list[str]:
+        """Small models also make an id of a title that they have just read."""
+        latest = map(self.catalog.get, self.shopping.found.prices if self.shopping.found else ())
+        return [
+            product.id
+            for product in latest
+            if product and stems(title) and stems(product.title) == stems(title)
+        ]
 
 
 class Arguments(BaseModel):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from os.path import commonprefix
+from itertools import takewhile
 
 from data.catalog.importing import listing as read
 from data.catalog.importing.listing import Json, Listing, Offer, cell
@@ -93,7 +93,8 @@ def _without_currency(column: str) -> str:
 def _listing(rows: list[Row]) -> Listing:
     first = rows[0]
     titles = [row["title"] for row in rows]
-    shared = titles[0] if len(set(titles)) == 1 else re.sub(r"[\s(,:/—–-]*\S*$", "", commonprefix(titles))
+    words = takewhile(lambda same: len(set(same)) == 1, zip(*map(str.split, titles), strict=False))
+    shared = " ".join(same[0] for same in words).rstrip(" (,:/—–-") if len(rows) > 1 else ""
     title = first["group_title"] or shared or titles[0]
     gender = word_list("columns")["genders"].get(plain(first["gender"]))
     return Listing(

@@ -81,7 +81,7 @@ def from_workbook(data: bytes, known: Collection[str]) -> Table:
             raise Problem(f"It unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB.")
         sheets = []
         for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             sheets.append(
                 _limited([_shown(value) for value in row[:MAX_COLUMNS]] for row in sheet.iter_rows())
             )

@@ -20,7 +20,7 @@ def is_export(table: Table) -> bool:
 
 def from_export(table: Table, address: str | None) -> list[Listing]:
     variations: dict[str, list[Row]] = defaultdict(list)
-    products = []
+    products: list[Row] = []
     for row in table.rows:
         (variations[plain(row["parent"])] if "variation" in plain(row["type"]) else products).append(row)
     listings = [
