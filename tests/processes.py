@@ -12,6 +12,7 @@ from agent.service import GiftGenius
 from data.catalog.sample_source import SAMPLE, sample_fingerprint
 from data.errors import Problem
 from tests.promises import WatchedCheckout
+from tools.checkout.choice import open_checkout
 
 PATIENCE = 60  # seconds: only a test that is failing waits this long
 KILLED, REFUSED = -signal.SIGKILL, 3
@@ -71,6 +72,11 @@ def journey_killed_at(app, log, sequence):
 
 def approve_killed_in_checkout(app, log, moment):
     app.checkout = WatchedCheckout(app, **{moment: _die})
+    app.play(log, actions.approve(log.state.pending.id))
+
+
+def approve_at_the_merchant(app, log):
+    app.checkout = open_checkout(app.settings, app.database)
     app.play(log, actions.approve(log.state.pending.id))
 
 

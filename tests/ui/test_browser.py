@@ -10,12 +10,6 @@ from tests.fake_server import FakeServer, calls, delta, drips, status
 from tests.shopper import REQUEST
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
 def server(browser):
     server = Server()
