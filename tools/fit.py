@@ -11,6 +11,7 @@ from tools.brief import Brief
 
 ADULT = 18
 TYPICAL_ADULT = 35
+NOT_EQUIPMENT = {"book", "tickets", "voucher", "subscription"}
 
 
 def misfit(product: Product, brief: Brief, today: date) -> str | None:
@@ -58,7 +59,9 @@ def rules_out(term: str, product: Product) -> bool:
         return True
     for trait, names in word_list("taboos")["forms"].items():
         if (form := words & stems(names)) and (trait != "food" or "alcohol" in traits(product)):
-            return subject - form <= about and (trait in traits(product) or not _is_labelled(product))
+            # A shop does not say what is gear, so everything is, but for books and experiences.
+            presumed = not (_is_labelled(product) or traits(product) & NOT_EQUIPMENT)
+            return subject - form <= about and (trait in traits(product) or presumed)
     return any(name <= about for name in (subject, *_other_names(subject)))
 
 

@@ -11,7 +11,7 @@ TODAY = date(2026, 3, 2)
 
 
 def product(title="Thing", price=20, **fields):
-    return Product(id="test:thing", title=title, price=Money.of(price), **fields)
+    return Product(**{"id": "test:thing"} | fields, title=title, price=Money.of(price))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_lookalikes_are_not_ruled_out(term, title):
 
 
 def test_owning_the_gear_leaves_the_rest_of_the_hobby():
-    tagged = {"interests": ("skiing",), "min_age": 12}
+    tagged = {"id": "sample:thing", "interests": ("skiing",), "min_age": 12}
     assert rules_out("ski gear", product("Goggles", traits=("gear",), **tagged))
     assert not rules_out("ski gear", product("Lift pass", **tagged))
     assert not rules_out("golf gear", product("Goggles", traits=("gear",), **tagged))

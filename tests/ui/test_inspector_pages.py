@@ -17,7 +17,7 @@ def test_stepping_playing_the_model_scrubbing_and_forking(open_page):
     expect(page.get_by_text("the loop will run update")).to_be_visible()
     button(page, "Next step").click()
     expect(page.get_by_text("the loop will call the model")).to_be_visible()
-    for view, shown in (("Request", "You are GiftGenius"), ("Results", "Next: search_gifts")):
+    for view, shown in (("Request", "You are GiftGenius"), ("Results", "Now call search_gifts")):
         page.get_by_text(view, exact=True).click()
         expect(page.locator(".st-key-inspector")).to_contain_text(shown)
 

@@ -26,7 +26,7 @@ def from_export(table: Table, address: str | None) -> list[Listing]:
     listings = [
         _exported(
             row,
-            variations.pop(f"id:{row['id']}", []) + variations.pop(plain(row["sku"]) or "\0", []),
+            variations.pop(plain(row["sku"]) or "\0", []) + variations.pop(f"id:{row['id']}", []),
             address,
         )
         for row in products
