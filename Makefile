@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-model lint install
+.PHONY: run test test-postgres test-model bench lint install
 
 run: install
 	$(BIN)/giftgenius
 
 test: .venv/dev-installed
 	$(BIN)/pytest -n 2
+
+# The store, migration, two-process and kill tests, on the server in TEST_POSTGRES_URL.
+test-postgres: .venv/dev-installed
+	@test -n "$$TEST_POSTGRES_URL" || { echo "Set TEST_POSTGRES_URL to a server where databases may be created."; exit 1; }
+	$(BIN)/pytest -n 2 tests/data/test_database.py tests/data/test_catalog.py tests/agent/test_approval.py \
+		tests/agent/test_conversations.py tests/agent/test_visitors.py tests/tools/test_checkout.py tests/tools/test_people.py
+
+bench: .venv/dev-installed .venv-frameworks/installed
+	$(BIN)/python -m bench $(ONLY)
 
 # Whole conversations against the server in OPENAI_BASE_URL and GIFTGENIUS_MODEL.
 test-model: install
@@ -28,4 +37,9 @@ install: .venv/installed
 
 .venv/dev-installed: .venv/installed
 	$(BIN)/pip install --editable '.[dev]'
+	touch $@
+
+.venv-frameworks/installed: bench/frameworks.txt
+	$(PYTHON) -m venv .venv-frameworks
+	.venv-frameworks/bin/pip install --requirement $<
 	touch $@

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from ui.web import catalog, chat, compare, demos, people
+from ui.web import catalog, chat, compare, demos, identity, people
 from ui.web.inspector import page as inspect
-from ui.web.visit import problems_as_messages
+from ui.web.visit import is_host, problems_as_messages
 
 st.set_page_config(page_title="GiftGenius", page_icon="🎁", layout="centered")
 with problems_as_messages():
+    if not is_host():
+        identity.admit()
     st.session_state["pages"] = [
         st.Page(chat.page, title="Chat", default=True),
         st.Page(people.page, title="People", url_path="people"),

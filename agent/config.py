@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field
 
 from data.frozen import Frozen
+from data.links import is_loopback
 from data.settings import Address, Settings
 
 BUILTIN = "builtin"
@@ -26,7 +27,7 @@ class ModelChoice(Frozen):
 
     @property
     def is_local(self) -> bool:
-        return urlsplit(self.address).hostname in ("localhost", "127.0.0.1", "::1")
+        return is_loopback(urlsplit(self.address).hostname)
 
     @property
     def label(self) -> str:
@@ -45,6 +46,9 @@ class Limits(Frozen):
     cost_usd: Decimal = Field(gt=0)
     seconds: float = Field(gt=0)
     off: frozenset[Literal["repeat", "cost"]] = frozenset()  # for demos; the other limits are the hard cap
+
+    def within(self, most: "Limits") -> "Limits":
+        return Limits(**{name: min(getattr(self, name), value) for name, value in most if name != "off"})
 
 
 class Config(Frozen):

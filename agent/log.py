@@ -15,7 +15,7 @@ from data.database import DAMAGED, NEWER, Database
 from data.errors import Problem
 from data.tables import ConversationRow, EventRow
 
-LOCAL = "local"  # the owner of everything on a personal machine
+LOCAL = "local"  # the owner of ordinary conversations, and the one visitor of a personal machine
 IMPORTED = "imported"  # the owner of traces from elsewhere, and of their forks
 Action = Callable[[State], Sequence[Event]]
 
@@ -25,9 +25,10 @@ class Overtaken(Exception):
 
 
 class Log:
-    def __init__(self, database: Database, conversation_id: str, owner: str = LOCAL) -> None:
+    def __init__(self, database: Database, conversation_id: str, owner: str = LOCAL, visitor: str = LOCAL) -> None:
         self.id = conversation_id
         self.owner = owner
+        self.visitor = visitor
         self.events: list[Event] = []
         self.state = State()
         self._database = database

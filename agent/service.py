@@ -1,11 +1,12 @@
 """The application put together. The web app, the terminal and the tests all start here."""
 
-from agent.config import LEARNER, ModelChoice
+from agent.config import BUILTIN, LEARNER, Config, Limits, ModelChoice
 from agent.conversations import Conversations
 from agent.events import Remembered
 from agent.log import LOCAL, Action, Log
 from agent.models.learner import Learner
 from agent.models.protocol import Model
+from agent.models.rationed import Rationed
 from agent.models.registry import Models
 from agent.runner import Runner
 from agent.state import State
@@ -54,28 +55,39 @@ class GiftGenius:
         shopping = log.refresh().shopping
         if not shopping.brief.relationship:
             raise Problem("Say who the gift is for first, so that there is someone to remember.")
-        self.people(log.owner).remember(shopping.brief, (draft.order for draft in shopping.drafts))
+        self._people_of(log).remember(shopping.brief, (draft.order for draft in shopping.drafts))
         log.act(lambda _: [Remembered()])
 
     def model_choice(self, state: State) -> ModelChoice:
         return state.config.model_or(self.settings)
 
-    def _model_for(self, state: State) -> Model:
-        choice = self.model_choice(state)
+    def host_limits(self) -> Limits:
+        return Config().limits_or(self.settings)
+
+    def _people_of(self, log: Log) -> People:
+        """Experiments and imported traces remember people apart from the shopper's own."""
+        return self.people(log.visitor if log.owner == LOCAL else f"{log.owner} {log.visitor}")
+
+    def _model_for(self, log: Log) -> Model:
+        choice = self.model_choice(log.state)
         if choice.name == LEARNER:
-            return Learner(state.released.move if state.released else None)
-        return self.model or self.models.get(choice)
+            return Learner(log.state.released.move if log.state.released else None)
+        if log.visitor == LOCAL or choice.name == BUILTIN:
+            return self.model or self.models.get(choice)
+        hosts = self.model or self.models.get(self.model_choice(State()))  # whatever the log asks for
+        return Rationed(hosts, self.database, self.settings, log.visitor) if hosts.is_llm else hosts
 
     def workspace(self, log: Log) -> Workspace:
         state = log.state
+        limits = state.config.limits_or(self.settings)
         return Workspace(
             log=log,
             state=state,
-            model=self._model_for(state),
-            limits=state.config.limits_or(self.settings),
+            model=self._model_for(log),
+            limits=limits if log.visitor == LOCAL else limits.within(self.host_limits()),
             tools=self.tools,
             catalog=self.catalog,
             checkout=self.checkout,
             conversations=self.conversations,
-            people=self.people(log.owner),
+            people=self._people_of(log),
         )

@@ -15,7 +15,7 @@ from agent import events as e
 from agent.actions import MAX_MESSAGE
 from agent.conversations import Conversations
 from agent.forks import adopt
-from agent.log import Log
+from agent.log import LOCAL, Log
 from agent.prompts import build_request
 from agent.state import State, fold
 from data.catalog.product import Product
@@ -62,7 +62,7 @@ def dump(log: Log, conversations: Conversations) -> str:
     return "".join(line.model_dump_json(exclude_none=True) + "\n" for line in (header, *texts, *events))
 
 
-def load(data: bytes, conversations: Conversations, title: str | None = None) -> Log:
+def load(data: bytes, conversations: Conversations, title: str | None = None, visitor: str = LOCAL) -> Log:
     """A new conversation from a trace, or Problem. Nothing is stored until every line has been checked."""
     first, *lines = _lines(data)
     header = _header(first, following=len(lines))
@@ -76,7 +76,7 @@ def load(data: bytes, conversations: Conversations, title: str | None = None) ->
         events.append(event)
     for text in texts.values():
         conversations.store_text(text)
-    return adopt(conversations, (title or header.title).strip() or "Imported trace", events, state)
+    return adopt(conversations, (title or header.title).strip() or "Imported trace", events, state, visitor)
 
 
 def _lines(data: bytes) -> list[Line]:

@@ -11,7 +11,7 @@ from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
-from sqlmodel import Session, create_engine
+from sqlmodel import Session, create_engine, func, select
 
 from data.errors import Problem
 from data.settings import Settings
@@ -54,9 +54,14 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """One transaction. Never hold it across a network call."""
+    def write(self, alone: str | None = None) -> Iterator[Session]:
+        """One transaction. Never hold it across a network call.
+
+        Writers that give the same name for `alone` take turns. On SQLite, all writers do.
+        """
         with self._explained(), Session(self._writer, expire_on_commit=False) as session, session.begin():
+            if alone and self.engine.dialect.name == "postgresql":
+                session.exec(select(func.pg_advisory_xact_lock(func.hashtext(alone))))
             yield session
 
     def problem(self, cause: str) -> Problem:
@@ -69,14 +74,15 @@ class Database:
         except IntegrityError:
             raise  # a lost race, which the caller settles
         except DBAPIError as error:
+            first_line = str(error.orig).partition("\n")[0]
             code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-            raise self.problem(CAUSES.get(code, f"failed: {error.orig}")) from None
+            raise self.problem(CAUSES.get(code, f"failed: {first_line}")) from None
 
     def _migrate(self) -> None:
         config = Config()
         folder = Path(__file__).parent / "migrations"
         config.set_main_option("script_location", str(folder).replace("%", "%%"))
-        with self.write() as session:
+        with self.write(alone="migration") as session:
             config.attributes["connection"] = session.connection()
             try:
                 command.upgrade(config, "head")
@@ -89,10 +95,12 @@ def _engine(settings: Settings) -> Engine:
         url = URL.create("sqlite", database=str(settings.home / "giftgenius.db"))
         if settings.database_url:
             url = make_url(settings.database_url.get_secret_value())
-        engine = create_engine(url)
-    except (ArgumentError, ImportError, ValueError):
+        if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+            return _postgres(url)
+        engine = create_engine(url, pool_size=20)
+    except (ArgumentError, ImportError, TypeError, ValueError):
         raise Problem(
-            "GIFTGENIUS_DATABASE_URL is not valid. It looks like sqlite:///path/to/file.db"
+            "GIFTGENIUS_DATABASE_URL is not valid. It looks like sqlite:///path/to/file.db or postgresql://user@host/name"
         ) from None
     if engine.dialect.name == "sqlite":
         if (url.database or ":memory:").endswith(":memory:") or url.query.get("mode") == "memory":
@@ -100,6 +108,15 @@ def _engine(settings: Settings) -> Engine:
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
     return engine
+
+
+def _postgres(url: URL) -> Engine:
+    # A process that freezes in a transaction must not keep others from taking over its conversations.
+    options = {"options": "-c idle_in_transaction_session_timeout=15s", "connect_timeout": 10}
+    try:
+        return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=options)
+    except ImportError:
+        raise Problem("PostgreSQL is an extra. Install it with: pip install '.[postgres]'") from None
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -16,6 +16,10 @@ def picture_link(text: str | None, own_host: str | None = None) -> str | None:
     return str(url) if url and (url.host == own_host or not _is_private(url.host or "")) else None
 
 
+def is_loopback(host: str | None) -> bool:
+    return host in ("localhost", "127.0.0.1", "::1")
+
+
 def _parsed(text: str | None) -> HttpUrl | None:
     if not text:
         return None

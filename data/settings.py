@@ -71,6 +71,11 @@ class Settings(BaseSettings):
     acp_url: Address | None = None
     acp_key: Key | None = None
 
+    public: bool = False
+    visitor_steps_per_minute: int = Field(20, gt=0)
+    daily_cost_usd: Decimal = Field(Decimal(5), gt=0)
+    daily_tokens: int = Field(5_000_000, gt=0)
+
     max_steps: int = Field(12, gt=0)
     max_seconds: float | None = Field(None, gt=0, allow_inf_nan=False)
     max_tokens: int = Field(100_000, gt=0)

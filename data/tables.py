@@ -7,6 +7,7 @@ class ConversationRow(SQLModel, table=True):
     __tablename__ = "conversation"
     id: str = Field(primary_key=True)
     owner: str = Field(index=True)
+    visitor: str = Field("local", index=True)  # whose it is, where the app is shared
     parent_id: str | None = None
     title: str
     summary: str | None = None  # a readable copy of the log's latest summary
@@ -67,6 +68,17 @@ class CheckoutRequestRow(SQLModel, table=True):
     destination: str
     body: str
     created_at: float
+
+
+class SpendRow(SQLModel, table=True):
+    """A visitor's call to the host's model. It outlives the conversation, so deleting one refunds nothing."""
+
+    __tablename__ = "spend"
+    id: int | None = Field(None, primary_key=True)
+    at: float = Field(index=True)
+    visitor: str
+    tokens: int
+    cost_usd: float = 0
 
 
 class PersonRow(SQLModel, table=True):

@@ -16,7 +16,6 @@ from evals.task import Task
 from evals.tool_use import tool_use
 
 OWNER = "eval"
-TRACE = "http://localhost:8501/?c={}"
 
 Counts = dict[str, tuple[int, int]]  # by measure: how many, out of how many
 
@@ -67,7 +66,7 @@ def play(
     costs = [usage.cost_usd for usage in usages]
     return Outcome(
         task=task.id,
-        trace=TRACE.format(log.id),
+        trace=f"{app.settings.url}/?c={log.id}",
         faults=tuple(found),
         broken=tuple(broken_promises(log, app.catalog)),
         counts=counts,

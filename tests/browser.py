@@ -6,18 +6,19 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Browser, Error, Locator, Page, expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 expect.set_options(timeout=30_000)
 
 
 class Server:
-    def __init__(self, **environment):
+    def __init__(self, **environment: str) -> None:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -25,9 +26,9 @@ class Server:
         self.environment = os.environ | environment
         self.start()
 
-    def start(self):
-        command = [Path(sys.executable).with_name("giftgenius"), "--port", str(self.port), "--no-browser"]
-        self.process = subprocess.Popen(command, env=self.environment)
+    def start(self) -> None:
+        command = [str(Path(sys.executable).with_name("giftgenius")), "--port", str(self.port), "--no-browser"]
+        self.process = subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL)
         while self.process.poll() is None:
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", self.port)) == 0:
@@ -35,13 +36,13 @@ class Server:
             time.sleep(0.1)
         raise RuntimeError("The app exited before it served a page.")
 
-    def kill(self):
+    def kill(self) -> None:
         self.process.kill()
         self.process.wait()
 
 
 @contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     with sync_playwright() as playwright:
         try:
@@ -54,11 +55,11 @@ def chromium():
         browser.close()
 
 
-def send(page, text):
+def send(page: Page, text: str) -> None:
     page.get_by_test_id("stChatInputTextArea").fill(text)
     page.get_by_test_id("stChatInputSubmitButton").click()
 
 
-def button(page, name):
+def button(page: Page, name: str) -> Locator:
     """By its words, whatever icon stands before them."""
     return page.get_by_role("button").filter(has=page.get_by_text(name, exact=True)).filter(visible=True)

@@ -1,5 +1,8 @@
 import os
+import secrets
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 
 from agent.service import GiftGenius
@@ -16,6 +19,22 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GIFTGENIUS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIFTGENIUS_EMBEDDING_MODEL", "none")
+
+
+@pytest.fixture(autouse=True)
+def postgres(isolated, monkeypatch, request):
+    """With TEST_POSTGRES_URL set, each test gets a database of its own on that server."""
+    if not (server := os.environ.get("TEST_POSTGRES_URL")):
+        yield
+        return
+    if request.node.get_closest_marker("sqlite"):
+        pytest.skip("About SQLite itself")
+    name = f"test_{secrets.token_hex(8)}"
+    monkeypatch.setenv("GIFTGENIUS_DATABASE_URL", urlsplit(server)._replace(path=f"/{name}").geturl())
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 
+from sqlalchemy import text
+
 from agent import events as e
 from agent.log import Log
 from tools.checkout.local import LocalCheckout
@@ -35,10 +37,8 @@ def checkout_requests(app, log):
 
 def stored_drafts(app, log):
     """The keys of the back end's drafts, read without the application's help."""
-    with closing(sqlite3.connect(app.database.name)) as database:
-        return [
-            key for (key,) in database.execute("SELECT key FROM draft WHERE conversation_id = ?", [log.id])
-        ]
+    with app.database.engine.connect() as database:
+        return database.scalars(text("SELECT key FROM draft WHERE conversation_id = :id"), {"id": log.id}).all()
 
 
 def reread(app, log):

@@ -69,7 +69,7 @@ class People:
         row = PersonRow(
             owner=self._owner, relationship=person.brief.relationship or "", body=person.model_dump_json()
         )
-        with self._database.write() as session:
+        with self._database.write(alone=self._owner) as session:
             session.merge(row)
 
     def erase(self, relationship: str) -> None:

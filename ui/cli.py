@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 
 from data.errors import Problem
+from data.links import is_loopback
 from data.settings import load_settings
 from ui.catalog_command import catalog
 from ui.demo_command import demo
@@ -46,14 +47,18 @@ def open_app() -> "GiftGenius":
 def web(
     context: typer.Context,
     port: Annotated[int | None, typer.Option(help="Default: 8501, or the next free one.")] = None,
+    host: Annotated[str | None, typer.Option(help="Serve others too, as with 0.0.0.0: see docs/deployment.md.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """GiftGenius picks gifts. With no command, it starts the web app."""
     if context.invoked_subcommand:
         return
-    load_settings()  # a bad setting is better told here than on the page
+    settings = load_settings()  # a bad setting is better told here than on the page
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(Path(__file__).parents[1] / "app.py")]
     command += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * (not browser)
+    command += [f"--server.address={host}"] * bool(host)
+    if settings.public or (host and not is_loopback(host)):  # visitors come under names that only they know
+        command.append("--server.allowedHosts=*")
     os.execv(sys.executable, command)
 
 

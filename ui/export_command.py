@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 Format = Literal["html", "jsonl"]
 BY_SUFFIX: dict[str, Format] = {".html": "html", ".htm": "html", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 STREAM = Path("-")
-INSPECT = "http://localhost:8501/inspect?c={}"
 
 
 def export(
@@ -75,7 +74,7 @@ def import_trace(
         lines = (*steps(turn), *outcome(turn, chapter.state), *(text(note, "dim") for note in notes if note))
         console.print(Group(*lines))
     console.print("\nImported. To step through it, start `giftgenius` and open:")
-    console.print(text(INSPECT.format(log.id)), soft_wrap=True)
+    console.print(text(f"{load_settings().url}/inspect?c={log.id}"), soft_wrap=True)
 
 
 def _format(asked: Format | None, output: Path | None) -> Format:

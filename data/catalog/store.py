@@ -129,7 +129,7 @@ class Catalog:
     ) -> None:
         """Swap in all of a source's products, or none."""
         bodies = {product.id: product.model_dump_json(exclude_defaults=True) for product in products}
-        with self.database.write() as session:
+        with self.database.write(alone=source) as session:
             row = session.get(SourceRow, source, with_for_update=True) or SourceRow(
                 name=source, fingerprint=fingerprint
             )

@@ -1,4 +1,4 @@
-import sqlite3
+import os
 from contextlib import closing
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from sqlalchemy import event
 from sqlmodel import SQLModel
 
 from agent import actions
+from agent.service import GiftGenius
 from data.database import Database
 from data.errors import Problem
 from data.settings import Settings
@@ -18,8 +19,9 @@ from tests.shopper import REQUEST
 
 
 def sql(app, statement):
-    with closing(sqlite3.connect(app.database.name)) as database, database:
-        return database.execute(statement).fetchall()
+    with app.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as database:
+        result = database.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else []
 
 
 def test_the_migrations_make_the_tables():
@@ -28,7 +30,8 @@ def test_the_migrations_make_the_tables():
 
 
 def test_several_processes_can_create_it_at_once():
-    starting = [processes.context.Process(target=Database, args=[Settings()]) for _ in range(4)]
+    """On PostgreSQL they share no folder, as on several machines."""
+    starting = [processes.context.Process(target=GiftGenius, args=[Settings(home=f"home{n * ('GIFTGENIUS_DATABASE_URL' in os.environ)}")]) for n in range(4)]
     for process in starting:
         process.start()
     assert [processes.exit_code(process) for process in starting] == [0] * 4
@@ -56,6 +59,7 @@ def test_a_data_folder_that_is_a_file():
         Database(Settings(home="taken"))
 
 
+@pytest.mark.sqlite
 def test_read_only(app, shopper, make_app):
     before = shopper.say(REQUEST)
     with pytest.raises(Problem, match="read-only"):
@@ -64,6 +68,7 @@ def test_read_only(app, shopper, make_app):
     assert reread(app, shopper.log).state == before
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize("spare_pages", [0, 2, 5])
 def test_full_and_then_freed(app, shopper, spare_pages):
     sql(app, "VACUUM")
@@ -94,6 +99,7 @@ def test_full_and_then_freed(app, shopper, spare_pages):
     ],
     ids=["another kind of file", "cut short", "zeroed"],
 )
+@pytest.mark.sqlite
 def test_a_corrupt_file_is_left_as_it_is(app, make_app, damage):
     sql(app, "VACUUM INTO 'copy.db'")
     copy = Path("copy.db")

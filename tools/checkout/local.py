@@ -15,7 +15,7 @@ class LocalCheckout:
         self._database = database
 
     def create(self, key: str, order: Order, conversation_id: str) -> Draft:
-        with self._database.write() as session:
+        with self._database.write(alone=key) as session:
             if stored := session.get(DraftRow, key):
                 return Draft.model_validate_json(stored.body)
             if session.get(CheckoutRequestRow, key):

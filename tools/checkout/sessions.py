@@ -58,13 +58,13 @@ class SessionCheckout:
             raise Requoted(order, Quote(session=session.id, total=session.total))
         links = tuple(filter(None, [web_link(session.url)]))
         draft = Draft(id=session.id, order=order, links=links, notice=self._merchant.notice)
-        with self._database.write() as writing:
+        with self._database.write(alone=key) as writing:
             writing.merge(DraftRow(key=key, conversation_id=conversation_id, body=draft.model_dump_json()))
         return draft
 
     def _open(self, key: str, order: Order, conversation_id: str) -> Session:
         merchant = self._merchant
-        with self._database.write() as writing:
+        with self._database.write(alone=key) as writing:
             earlier = writing.get(CheckoutRequestRow, key)
             frozen = earlier or CheckoutRequestRow(
                 key=key,

@@ -4,6 +4,7 @@ import streamlit as st
 from pydantic import ValidationError
 
 from agent.config import BUILTIN, OLLAMA, OPENAI, OPENAI_DEFAULT, ModelChoice
+from agent.state import State
 from data.errors import Problem
 from ui.web import visit
 from ui.web.escaping import escape
@@ -13,6 +14,8 @@ ADDRESSES = {"OpenAI": OPENAI, "Ollama": OLLAMA}
 
 
 def model_picker(current: ModelChoice) -> None:
+    if not visit.is_host():
+        return _hosts_or_built_in(current)
     kinds = [BUILT_IN, *ADDRESSES, OTHER]
     now = next((kind for kind, address in ADDRESSES.items() if address == current.address), OTHER)
     now = BUILT_IN if current.name == BUILTIN else now
@@ -29,6 +32,13 @@ def model_picker(current: ModelChoice) -> None:
                 st.text_input("API key", type="password", key=f"model-key-{kind}", autocomplete="off")
                 st.caption("A key stays in memory, and goes only to this address.")
             st.form_submit_button("Use this model", on_click=_use, args=[kind])
+
+
+def _hosts_or_built_in(current: ModelChoice) -> None:
+    choices = {choice.label: choice for choice in (visit.app().model_choice(State()), ModelChoice())}
+    with st.expander(escape(current.label), icon=":material/smart_toy:"):
+        for label, choice in choices.items():
+            st.button(escape(label), type="tertiary", on_click=visit.configure, kwargs={"model": choice})
 
 
 @visit.handler

@@ -19,7 +19,7 @@ def page() -> None:
         "their gifts are not offered again. Erasing leaves past conversations, which you can delete in the chat."
     )
     visit.show_problem()
-    people = visit.app().people()
+    people = visit.app().people(visit.visitor())
     everyone = people.everyone()
     if not everyone:
         st.info("Nobody is remembered.")
@@ -50,11 +50,11 @@ def page() -> None:
 @visit.handler
 def _remove(person: Person, product_id: str) -> None:
     gifts = {other: title for other, title in person.gifts.items() if other != product_id}
-    visit.app().people().save(Person(brief=person.brief, gifts=gifts))
+    visit.app().people(visit.visitor()).save(Person(brief=person.brief, gifts=gifts))
 
 
 def _save(person: Person, brief: Brief) -> None:
-    people, renamed = visit.app().people(), brief.relationship != person.brief.relationship
+    people, renamed = visit.app().people(visit.visitor()), brief.relationship != person.brief.relationship
     if not brief.relationship or (renamed and brief.relationship in people.everyone()):
         raise Problem("Each person needs a name of their own under “For”.")
     people.save(Person(brief=brief, gifts=person.gifts))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from agent.log import Log
 from data.tables import ConversationRow
-from ui.web import visit
+from ui.web import identity, visit
 from ui.web.brief_panel import brief_panel
 from ui.web.escaping import escape
 from ui.web.model_picker import model_picker
@@ -26,8 +26,10 @@ def draw(log: Log | None) -> None:
             brief_panel(log)
         st.subheader("Summary", anchor=False)
         st.caption(escape(state.summary or "After 20 messages, the older ones are summarised here."))
-    if rows := visit.app().conversations.newest(limit=st.session_state.get("listed", 15) + 1):
+    if rows := visit.app().conversations.newest(limit=st.session_state.get("listed", 15) + 1, visitor=visit.visitor()):
         _past(rows, log)
+    if not visit.is_host():
+        identity.note()
 
 
 @st.fragment(run_every=1)

@@ -9,11 +9,13 @@ import streamlit as st
 
 from agent import actions
 from agent.config import Config
-from agent.log import Action, Log
+from agent.log import LOCAL, Action, Log
 from agent.service import GiftGenius
 from agent.state import State
 from data.errors import Problem
+from data.links import is_loopback
 from data.settings import load_settings
+from ui.web import identity
 from ui.web.escaping import escape
 
 P = ParamSpec("P")
@@ -25,7 +27,12 @@ def app() -> GiftGenius:
 
 
 def is_host() -> bool:
-    return True
+    """Where others can reach the app, nobody on the page is: the host uses the terminal."""
+    return not app().settings.public and is_loopback(st.get_option("server.address"))
+
+
+def visitor() -> str:
+    return LOCAL if is_host() else identity.visitor()
 
 
 def current() -> Log | None:
@@ -33,9 +40,9 @@ def current() -> Log | None:
 
 
 def open_log(name: str) -> Log | None:
-    """On a personal machine a link also opens what the sidebar does not list, such as an evaluation's trace."""
+    """Only the visitor's own. That includes what the sidebar does not list, such as an evaluation's trace."""
     row = app().conversations.row(name)
-    return app().conversations.open(row.id, row.owner) if row else None
+    return app().conversations.open(row.id, row.owner) if row and row.visitor == visitor() else None
 
 
 def page_at(path: str) -> st.Page:
@@ -90,7 +97,7 @@ def do(action: Action) -> None:
 def say(text: str) -> None:
     action = actions.say(text)
     if not (log := current()):
-        log = app().conversations.create(actions.clean(text))
+        log = app().conversations.create(actions.clean(text), visitor=visitor())
         if config := st.session_state.get("config"):
             log.act(actions.configure(**dict(config)))
         go_to(log.id)
@@ -99,7 +106,8 @@ def say(text: str) -> None:
 
 @handler
 def delete(conversation_id: str) -> None:
-    app().conversations.delete(conversation_id)
+    if open_log(conversation_id):
+        app().conversations.delete(conversation_id)
     if st.query_params.get("c") == conversation_id:
         go_to(None)
 

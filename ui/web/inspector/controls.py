@@ -13,6 +13,7 @@ from agent.models.planner import Planner
 from agent.models.protocol import Call, Message, new_call_id
 from agent.prompts import INSTRUCTIONS, build_request
 from agent.state import State
+from data.errors import Problem
 from tools.toolbox import TOOLS, schema
 from ui.web import visit
 from ui.web.escaping import escape
@@ -35,7 +36,7 @@ def controls(state: State) -> None:
         st.toggle("You be the model", playing, key=f"playing-{playing}", on_change=_swap_model, args=[state])
         with st.popover("Limits"), st.form("limits", border=False):
             limit_inputs(config.limits_or(visit.app().settings), "limit")
-            st.form_submit_button("Set", on_click=lambda: visit.configure(limits=typed_limits("limit")))
+            st.form_submit_button("Set", on_click=visit.handler(lambda: visit.configure(limits=typed_limits("limit"))))
 
 
 def limit_inputs(limits: Limits, key: str) -> None:
@@ -49,7 +50,10 @@ def typed_limits(key: str) -> Limits:
     steps, tokens, cost, seconds = (
         st.session_state[f"{key}-{name}"] for name in ("steps", "tokens", "cost", "seconds")
     )
-    return Limits(steps=steps, tokens=tokens, cost_usd=Decimal(str(cost)), seconds=seconds)
+    limits = Limits(steps=steps, tokens=tokens, cost_usd=Decimal(str(cost)), seconds=seconds)
+    if not visit.is_host() and limits.within(visit.app().host_limits()) != limits:
+        raise Problem("You can lower the limits, but only the host can raise them.")
+    return limits
 
 
 def is_learners_turn(state: State) -> bool:

@@ -51,8 +51,8 @@ def _pick(log: Log | None) -> None:
     for title, file in recordings.BY_TITLE.items():
         st.button(escape(title), type="tertiary", on_click=_open_recording, args=[title, file], wrap=True)
     for heading, rows in (
-        ("Conversations", conversations.newest()),
-        ("Imported", conversations.newest(IMPORTED, 10)),
+        ("Conversations", conversations.newest(visitor=visit.visitor())),
+        ("Imported", conversations.newest(IMPORTED, 10, visit.visitor())),
     ):
         if rows:
             st.subheader(heading, anchor=False)
@@ -73,11 +73,11 @@ def _pick(log: Log | None) -> None:
 @visit.handler
 def _open_recording(title: str, file: Path) -> None:
     conversations, title = visit.app().conversations, f"Recording: {title}"
-    stored = next((row for row in conversations.newest(IMPORTED, 1000) if row.title == title), None)
-    visit.go_to((stored or traces.load(file.read_bytes(), conversations, title)).id)
+    stored = next((row for row in conversations.newest(IMPORTED, 1000, visit.visitor()) if row.title == title), None)
+    visit.go_to((stored or traces.load(file.read_bytes(), conversations, title, visit.visitor())).id)
 
 
 @visit.handler
 def _import() -> None:
     if upload := st.session_state["trace"]:
-        visit.go_to(traces.load(upload.getvalue(), visit.app().conversations).id)
+        visit.go_to(traces.load(upload.getvalue(), visit.app().conversations, visitor=visit.visitor()).id)

@@ -1,0 +1,1 @@
+"""Benchmarks: `make bench`. They are not shipped in the wheel."""
