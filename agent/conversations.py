@@ -30,12 +30,22 @@ class Conversations:
         self.text = lru_cache(maxsize=200)(self._text)
 
     def create(
-        self, title: str, name: str | None = None, owner: str = LOCAL, parent_id: str | None = None, visitor: str = LOCAL
+        self,
+        title: str,
+        name: str | None = None,
+        owner: str = LOCAL,
+        parent_id: str | None = None,
+        visitor: str = LOCAL,
     ) -> Log:
         """A new conversation, under an unguessable id unless it is given a name."""
         name = name or secrets.token_hex(16)
         row = ConversationRow(
-            id=name, owner=owner, visitor=visitor, parent_id=parent_id, title=shorten(title, MAX_TITLE), created_at=time.time()
+            id=name,
+            owner=owner,
+            visitor=visitor,
+            parent_id=parent_id,
+            title=shorten(title, MAX_TITLE),
+            created_at=time.time(),
         )
         with suppress(IntegrityError), self._database.write() as session:  # another process may have the name
             session.add(row)
@@ -50,7 +60,9 @@ class Conversations:
             return session.get(ConversationRow, conversation_id)
 
     def newest(self, owner: str = LOCAL, limit: int = 30, visitor: str = LOCAL) -> list[ConversationRow]:
-        query = select(ConversationRow).where(ConversationRow.owner == owner, ConversationRow.visitor == visitor)
+        query = select(ConversationRow).where(
+            ConversationRow.owner == owner, ConversationRow.visitor == visitor
+        )
         with self._database.read() as session:
             return list(session.exec(query.order_by(col(ConversationRow.created_at).desc()).limit(limit)))
 
@@ -80,7 +92,9 @@ class Conversations:
     def _log(self, row: ConversationRow) -> Log:
         # Any process may delete a conversation and reuse its name, so the name alone is no key.
         with self._lock:
-            log = self._logs.setdefault((row.id, row.created_at), Log(self._database, row.id, row.owner, row.visitor))
+            log = self._logs.setdefault(
+                (row.id, row.created_at), Log(self._database, row.id, row.owner, row.visitor)
+            )
         self._recent(log)
         log.refresh()
         return log

@@ -19,7 +19,9 @@ def fork(
     """The first `sequence` events, with these changes to the configuration. Unfinished work goes on when woken."""
     row = conversations.row(parent.id)
     owner = parent.owner if listed or parent.owner == IMPORTED else SCRATCH
-    log = conversations.create(f"Fork: {row.title if row else ''}", owner=owner, parent_id=parent.id, visitor=parent.visitor)
+    log = conversations.create(
+        f"Fork: {row.title if row else ''}", owner=owner, parent_id=parent.id, visitor=parent.visitor
+    )
     state = parent.state_at(sequence)
     # An imported trace does not get to choose which address is called.
     config = Config() if parent.owner == IMPORTED else state.config
@@ -30,7 +32,9 @@ def fork(
     return log
 
 
-def adopt(conversations: Conversations, title: str, events: Sequence[e.Event], state: State, visitor: str = LOCAL) -> Log:
+def adopt(
+    conversations: Conversations, title: str, events: Sequence[e.Event], state: State, visitor: str = LOCAL
+) -> Log:
     """Store a trace whose fold is `state`. It calls no model by itself, and can never create a draft."""
     log = conversations.create(title, owner=IMPORTED, visitor=visitor)
     ending = [*_without_approval(state), e.Forked(), e.Configured(config=Config())]

@@ -25,7 +25,9 @@ class Overtaken(Exception):
 
 
 class Log:
-    def __init__(self, database: Database, conversation_id: str, owner: str = LOCAL, visitor: str = LOCAL) -> None:
+    def __init__(
+        self, database: Database, conversation_id: str, owner: str = LOCAL, visitor: str = LOCAL
+    ) -> None:
         self.id = conversation_id
         self.owner = owner
         self.visitor = visitor

@@ -12,7 +12,9 @@ async def ask_model(model: Model, request: Request, on_text: OnText) -> Reply:
         reply.model_dump_json()  # half of a surrogate pair, for one, cannot be stored
     except ModelError as error:
         if error.advice and request.tools:  # some servers drop a call to any other tool without a word
-            error.advice += f" Call {' or '.join(tool['name'] for tool in request.tools)} now, or answer in words."
+            error.advice += (
+                f" Call {' or '.join(tool['name'] for tool in request.tools)} now, or answer in words."
+            )
         raise
     except Exception as error:
         logging.getLogger(__name__).debug("%s failed", model.label, exc_info=True)

@@ -21,7 +21,18 @@ from tools.contract import Context
 from tools.search_gifts import Search, search_gifts
 from tools.shopping import Shopping
 
-STYLES = ("Classic", "Deluxe", "Compact", "Vintage", "Handmade", "Travel", "Nordic", "Everyday", "Studio", "Heritage")
+STYLES = (
+    "Classic",
+    "Deluxe",
+    "Compact",
+    "Vintage",
+    "Handmade",
+    "Travel",
+    "Nordic",
+    "Everyday",
+    "Studio",
+    "Heritage",
+)
 EXCLUSIONS = ((), ("alcohol",), ("jewellery", "candles"), ("vegan",), ("books", "gadgets"))
 
 
@@ -81,8 +92,20 @@ def _file(count: int) -> bytes:
     table.writerow(["sku", "name", "price", "category", "tags", "description"])
     for number in range(count):
         like = chance.choice(models)
-        title, price = f"{chance.choice(STYLES)} {like.title} {number}", like.price.minor * chance.uniform(0.5, 2) / 100
-        table.writerow([number, title, f"{price:.2f}", like.category, ",".join(like.interests), f"{like.description} Style {number}."])
+        title, price = (
+            f"{chance.choice(STYLES)} {like.title} {number}",
+            like.price.minor * chance.uniform(0.5, 2) / 100,
+        )
+        table.writerow(
+            [
+                number,
+                title,
+                f"{price:.2f}",
+                like.category,
+                ",".join(like.interests),
+                f"{like.description} Style {number}.",
+            ]
+        )
     return text.getvalue().encode()
 
 

@@ -16,7 +16,9 @@ INSTRUCTIONS, MESSAGE = "Help the shopper choose a gift.", "A gift for my sister
 
 def look_up(query: str) -> str:
     """Look for gifts."""
-    return json.dumps([{"id": f"gift-{number}", "title": f"Teapot for {query}", "price": 20} for number in range(3)])
+    return json.dumps(
+        [{"id": f"gift-{number}", "title": f"Teapot for {query}", "price": 20} for number in range(3)]
+    )
 
 
 def bare_sdk(address: str) -> Play:
@@ -31,7 +33,9 @@ def bare_sdk(address: str) -> Play:
         messages: Any = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": MESSAGE}]
         while True:
             text = call_id = arguments = ""
-            for chunk in client.chat.completions.create(model=MODEL, messages=messages, tools=tools, stream=True):
+            for chunk in client.chat.completions.create(
+                model=MODEL, messages=messages, tools=tools, stream=True
+            ):
                 for choice in chunk.choices:
                     text += choice.delta.content or ""
                     for piece in choice.delta.tool_calls or ():
@@ -39,9 +43,15 @@ def bare_sdk(address: str) -> Play:
                         arguments += (piece.function and piece.function.arguments) or ""
             if not call_id:
                 return text
-            call = {"id": call_id, "type": "function", "function": {"name": "look_up", "arguments": arguments}}
+            call = {
+                "id": call_id,
+                "type": "function",
+                "function": {"name": "look_up", "arguments": arguments},
+            }
             messages.append({"role": "assistant", "tool_calls": [call]})
-            messages.append({"role": "tool", "tool_call_id": call_id, "content": look_up(**json.loads(arguments))})
+            messages.append(
+                {"role": "tool", "tool_call_id": call_id, "content": look_up(**json.loads(arguments))}
+            )
 
     return play
 
@@ -58,7 +68,9 @@ def giftgenius(address: str) -> Play:
         query: str
 
     app = GiftGenius(Settings.model_validate({"model": MODEL, "openai_base_url": address}))
-    tool = Tool("look_up", "Look for gifts.", Query, lambda given, _: Result(text=look_up(given.query), note=""), "")
+    tool = Tool(
+        "look_up", "Look for gifts.", Query, lambda given, _: Result(text=look_up(given.query), note=""), ""
+    )
     app.tools = Toolbox((tool,))
     return lambda name: app.play(app.conversations.create(name), actions.say(MESSAGE)).messages[-1].text
 
@@ -69,7 +81,9 @@ def openai_agents(address: str) -> Play:
 
     agents.set_tracing_disabled(True)
     model = agents.OpenAIChatCompletionsModel(MODEL, AsyncOpenAI(base_url=address, api_key=KEY))
-    agent = agents.Agent("gifts", instructions=INSTRUCTIONS, model=model, tools=[agents.function_tool(look_up)])
+    agent = agents.Agent(
+        "gifts", instructions=INSTRUCTIONS, model=model, tools=[agents.function_tool(look_up)]
+    )
 
     async def play(name: str) -> str:
         run = agents.Runner.run_streamed(agent, MESSAGE, session=agents.SQLiteSession(name, "agents.db"))
@@ -109,7 +123,9 @@ def langgraph(address: str) -> Play:
     agent = create_agent(model, [look_up], system_prompt=INSTRUCTIONS, checkpointer=saver)
 
     def play(name: str) -> str:
-        stream = agent.stream({"messages": [("user", MESSAGE)]}, {"configurable": {"thread_id": name}}, stream_mode="messages")
+        stream = agent.stream(
+            {"messages": [("user", MESSAGE)]}, {"configurable": {"thread_id": name}}, stream_mode="messages"
+        )
         return "".join(message.content for message, _ in stream if message.type == "AIMessageChunk")
 
     return play

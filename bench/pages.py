@@ -28,7 +28,12 @@ def main() -> None:
     app = GiftGenius(Settings())
     app.catalog.index().settled.wait()  # as a first launch would leave things
     with chromium() as browser:
-        report("A later launch, until the page takes a message", median(_launch(browser) for _ in range(5)), "s", 4)
+        report(
+            "A later launch, until the page takes a message",
+            median(_launch(browser) for _ in range(5)),
+            "s",
+            4,
+        )
         server = Server()
         try:
             times = [_first_step(browser, server, request) for request in REQUESTS[:11]][1:]
@@ -73,8 +78,14 @@ def _classroom(browser: Browser, server: Server, app: GiftGenius) -> None:
         for label in ("Choose", "Approve"):
             for page in pages:
                 button(page, label).first.click(timeout=120_000)
-        names = [_finished(page, number) for number, page in enumerate(pages)] + [job.result() for job in scripted]
-    report(f"{CONVERSATIONS} conversations to a draft, {IN_BROWSERS} of them in pages", time.perf_counter() - started, "s")
+        names = [_finished(page, number) for number, page in enumerate(pages)] + [
+            job.result() for job in scripted
+        ]
+    report(
+        f"{CONVERSATIONS} conversations to a draft, {IN_BROWSERS} of them in pages",
+        time.perf_counter() - started,
+        "s",
+    )
     faults = sum(not _is_whole(Log(app.database, name), number) for number, name in enumerate(names))
     report("Of those: failed, lost an event or crossed", faults, "", 0)
 
@@ -102,9 +113,17 @@ def _finished(page: Page, number: int) -> str:
 def _is_whole(log: Log, number: int) -> bool:
     """Read afresh from the database, which refuses a log with a gap."""
     state = log.refresh()
-    budget, results = state.shopping.brief.budget_max, sum(event.kind == "tool_returned" for event in log.events)
+    budget, results = (
+        state.shopping.brief.budget_max,
+        sum(event.kind == "tool_returned" for event in log.events),
+    )
     own = state.shopping.said[0].text == _request(number) and budget and budget.amount == 40 + number
-    return bool(own and len(state.shopping.drafts) == 1 and not state.run.stop and results == sum(len(calls_in(event)) for event in log.events))
+    return bool(
+        own
+        and len(state.shopping.drafts) == 1
+        and not state.run.stop
+        and results == sum(len(calls_in(event)) for event in log.events)
+    )
 
 
 if __name__ == "__main__":

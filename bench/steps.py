@@ -15,7 +15,13 @@ from bench.measure import report
 RUNS, WARM_UP = 40, 3
 FRAMEWORKS = ("openai_agents", "pydantic_ai", "langgraph")
 THEIR_PYTHON = str(Path(__file__).parents[1] / ".venv-frameworks" / "bin" / "python")
-OFFLINE = {"LANGSMITH_TRACING": "false", "PYDANTIC_AI_NO_VERSION_CHECK": "1", "PYDANTIC_AI_NO_BANNER": "1", "DO_NOT_TRACK": "1", "NO_PROXY": "127.0.0.1"}
+OFFLINE = {
+    "LANGSMITH_TRACING": "false",
+    "PYDANTIC_AI_NO_VERSION_CHECK": "1",
+    "PYDANTIC_AI_NO_BANNER": "1",
+    "DO_NOT_TRACK": "1",
+    "NO_PROXY": "127.0.0.1",
+}
 
 
 def main() -> None:
@@ -23,7 +29,13 @@ def main() -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     workers = {
         name: subprocess.Popen(
-            [THEIR_PYTHON if name in FRAMEWORKS else sys.executable, "-m", "bench.contestants", name, f"http://127.0.0.1:{server.server_port}/v1"],
+            [
+                THEIR_PYTHON if name in FRAMEWORKS else sys.executable,
+                "-m",
+                "bench.contestants",
+                name,
+                f"http://127.0.0.1:{server.server_port}/v1",
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | OFFLINE,
@@ -39,7 +51,12 @@ def main() -> None:
     step = {name: median(times[WARM_UP:]) / model_server.STEPS for name, times in samples.items()}
     report("A step of the bare SDK loop", step["bare_sdk"] * 1000, "ms")
     for name in ("giftgenius", *FRAMEWORKS):
-        report(f"A step of {name}, against that", step[name] / step["bare_sdk"], "x", 1.5 if name == "giftgenius" else None)
+        report(
+            f"A step of {name}, against that",
+            step[name] / step["bare_sdk"],
+            "x",
+            1.5 if name == "giftgenius" else None,
+        )
     for worker in workers.values():
         worker.communicate()
 

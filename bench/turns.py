@@ -73,7 +73,11 @@ def _redraw(log: Log) -> float:
 
 def _size(app: GiftGenius) -> int:
     with closing(sqlite3.connect(app.database.name)) as database:
-        return int(database.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0])
+        return int(
+            database.execute(
+                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            ).fetchone()[0]
+        )
 
 
 if __name__ == "__main__":

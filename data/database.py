@@ -114,7 +114,9 @@ def _postgres(url: URL) -> Engine:
     # A process that freezes in a transaction must not keep others from taking over its conversations.
     options = {"options": "-c idle_in_transaction_session_timeout=15s", "connect_timeout": 10}
     try:
-        return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=options)
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=options
+        )
     except ImportError:
         raise Problem("PostgreSQL is an extra. Install it with: pip install '.[postgres]'") from None
 

@@ -74,7 +74,7 @@ class SpendRow(SQLModel, table=True):
     """A visitor's call to the host's model. It outlives the conversation, so deleting one refunds nothing."""
 
     __tablename__ = "spend"
-    id: int | None = Field(None, primary_key=True)
+    id: int | None = Field(default=None, primary_key=True)
     at: float = Field(index=True)
     visitor: str
     tokens: int

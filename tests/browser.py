@@ -27,7 +27,12 @@ class Server:
         self.start()
 
     def start(self) -> None:
-        command = [str(Path(sys.executable).with_name("giftgenius")), "--port", str(self.port), "--no-browser"]
+        command = [
+            str(Path(sys.executable).with_name("giftgenius")),
+            "--port",
+            str(self.port),
+            "--no-browser",
+        ]
         self.process = subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL)
         while self.process.poll() is None:
             with socket.socket() as probe:

@@ -33,7 +33,9 @@ class Merchant(Loopback):
                 self.sessions[session["id"]] = session
                 self.replies[key] = request.body, (self.CREATED, session)
             body, reply = self.replies[key]
-        return reply if body == request.body else self.error(self.CONFLICT, "idempotency_error", "Another body")
+        return (
+            reply if body == request.body else self.error(self.CONFLICT, "idempotency_error", "Another body")
+        )
 
     def in_flight(self, request):
         self.answer(request)
@@ -54,9 +56,18 @@ class Stripe(Merchant):
         form = dict(parse_qsl(request.body.decode()))
         assert form["mode"] == "payment" and form["success_url"] and "expires_at" not in form
         items = [name.removesuffix("[quantity]") for name in form if name.endswith("[quantity]")]
-        total = sum(int(form[f"{item}[quantity]"]) * int(form[f"{item}[price_data][unit_amount]"]) for item in items)
+        total = sum(
+            int(form[f"{item}[quantity]"]) * int(form[f"{item}[price_data][unit_amount]"]) for item in items
+        )
         currency = form["line_items[0][price_data][currency]"]
-        return {"id": id_, "object": "checkout.session", "status": "open", "amount_total": total + self.tax, "currency": currency, "url": f"https://pay.invalid/{id_}"}
+        return {
+            "id": id_,
+            "object": "checkout.session",
+            "status": "open",
+            "amount_total": total + self.tax,
+            "currency": currency,
+            "url": f"https://pay.invalid/{id_}",
+        }
 
     def stores_a_500(self, request):
         self.answer(request)
@@ -77,8 +88,15 @@ class Acp(Merchant):
 
     def session(self, id_, request):
         body = json.loads(request.body)
-        assert request.headers["API-Version"] == "2026-04-17" and request.headers["Content-Type"] == "application/json"
-        assert {"line_items", "currency", "capabilities"} <= set(body) <= {"line_items", "currency", "capabilities", "order_notes"}
+        assert (
+            request.headers["API-Version"] == "2026-04-17"
+            and request.headers["Content-Type"] == "application/json"
+        )
+        assert (
+            {"line_items", "currency", "capabilities"}
+            <= set(body)
+            <= {"line_items", "currency", "capabilities", "order_notes"}
+        )
         assert all(set(item) <= {"id", "name", "unit_amount"} for item in body["line_items"])
         total = sum(item["unit_amount"] for item in body["line_items"]) + self.tax
         return {

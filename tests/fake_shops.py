@@ -40,7 +40,9 @@ class Shopify(Loopback):
         self.currency = currency
         self.products = [
             shopify_product(1, "Coffee grinder", ("Default Title", "35.00")),
-            shopify_product(2, "Hiking socks", ("S / Red", "18.00"), ("L / Red", "20.00"), ("L / Blue", "22.00")),
+            shopify_product(
+                2, "Hiking socks", ("S / Red", "18.00"), ("L / Red", "20.00"), ("L / Blue", "22.00")
+            ),
             shopify_product(3, "Whisky coffee glass", ("Default Title", "15.00")),
         ]
 
@@ -52,7 +54,9 @@ class Shopify(Loopback):
             return 200, {"currency": self.currency}
         for product in self.products:
             if request.path == f"/products/{product['handle']}.js":
-                variants = [entry | {"price": int(Decimal(entry["price"]) * 100)} for entry in product["variants"]]
+                variants = [
+                    entry | {"price": int(Decimal(entry["price"]) * 100)} for entry in product["variants"]
+                ]
                 return 200, product | {"variants": variants}
         return HOME_PAGE if request.path == "/" else (404, b"Not found")
 
@@ -67,7 +71,10 @@ class WooCommerce(Loopback):
 
     def __init__(self):
         super().__init__()
-        sizes = [{"id": id_, "attributes": [{"name": "Size", "value": size}]} for id_, size in ((71, "Small"), (72, "Big"))]
+        sizes = [
+            {"id": id_, "attributes": [{"name": "Size", "value": size}]}
+            for id_, size in ((71, "Small"), (72, "Big"))
+        ]
         self.products = [
             woo_product(6, "Hiking map &amp; compass", "1250"),
             woo_product(7, "Coffee flask", "2000", type="variable", variations=sizes),
@@ -76,9 +83,21 @@ class WooCommerce(Loopback):
 
     def answer(self, request):
         if request.path == self.API:
-            size, page, parent = int(request.query["per_page"]), int(request.query["page"]), request.query.get("parent")
-            found = [entry for entry in self.variations if str(entry["parent"]) == parent] if parent else self.products
-            return 200, found[size * (page - 1) : size * page], {"X-WP-Total": len(found), "X-WP-TotalPages": -(-len(found) // size)}
+            size, page, parent = (
+                int(request.query["per_page"]),
+                int(request.query["page"]),
+                request.query.get("parent"),
+            )
+            found = (
+                [entry for entry in self.variations if str(entry["parent"]) == parent]
+                if parent
+                else self.products
+            )
+            return (
+                200,
+                found[size * (page - 1) : size * page],
+                {"X-WP-Total": len(found), "X-WP-TotalPages": -(-len(found) // size)},
+            )
         for product in self.products:
             if request.path == f"{self.API}/{product['id']}":
                 return 200, product

@@ -49,13 +49,18 @@ class Loopback:
 class _Handler(BaseHTTPRequestHandler):
     def handle_any(self):
         url, sent = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        reply = self.server.fake.respond(Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, sent))
+        reply = self.server.fake.respond(
+            Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, sent)
+        )
         if reply is LOST:
             return
         status, body, *headers = reply
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
-        usual = {"Content-Length": len(data), "Content-Type": "text/html" if isinstance(body, bytes) else "application/json"}
+        usual = {
+            "Content-Length": len(data),
+            "Content-Type": "text/html" if isinstance(body, bytes) else "application/json",
+        }
         for name, value in (usual | dict(*headers)).items():
             self.send_header(name, str(value))
         self.end_headers()

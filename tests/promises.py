@@ -1,9 +1,7 @@
 """What must hold of any log, whatever the model, the shopper and the machine did."""
 
 import json
-import sqlite3
 from collections import Counter
-from contextlib import closing
 
 from sqlalchemy import text
 
@@ -38,7 +36,9 @@ def checkout_requests(app, log):
 def stored_drafts(app, log):
     """The keys of the back end's drafts, read without the application's help."""
     with app.database.engine.connect() as database:
-        return database.scalars(text("SELECT key FROM draft WHERE conversation_id = :id"), {"id": log.id}).all()
+        return database.scalars(
+            text("SELECT key FROM draft WHERE conversation_id = :id"), {"id": log.id}
+        ).all()
 
 
 def reread(app, log):

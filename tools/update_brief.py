@@ -198,7 +198,11 @@ def update_brief(changes: BriefChanges, context: Context) -> Result:
     brief = Brief(**update.values)
     effect = BriefUpdated(brief=brief)
     missing = context.shopping.after(effect).missing
-    advice = f"Now call ask_user with one short question about the {missing[0]}." if missing else "Now call search_gifts."
+    advice = (
+        f"Now call ask_user with one short question about the {missing[0]}."
+        if missing
+        else "Now call search_gifts."
+    )
     refused = "".join(f"Refused: {why} " for why in update.refused)
     return Result(
         text=f"{refused}Brief: {as_json(brief.describe())} {advice}",

@@ -47,7 +47,9 @@ def open_app() -> "GiftGenius":
 def web(
     context: typer.Context,
     port: Annotated[int | None, typer.Option(help="Default: 8501, or the next free one.")] = None,
-    host: Annotated[str | None, typer.Option(help="Serve others too, as with 0.0.0.0: see docs/deployment.md.")] = None,
+    host: Annotated[
+        str | None, typer.Option(help="Serve others too, as with 0.0.0.0: see docs/deployment.md.")
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """GiftGenius picks gifts. With no command, it starts the web app."""

@@ -36,11 +36,17 @@ class Rationed:
             session.exec(delete(SpendRow).where(col(SpendRow.at) < now - DAY))
             tokens, cost = session.exec(select(func.sum(SpendRow.tokens), func.sum(SpendRow.cost_usd))).one()
             if (tokens or 0) >= settings.daily_tokens or (cost or 0) >= settings.daily_cost_usd:
-                raise ModelError("This app has used its model allowance for the day. The built-in planner is free.")
+                raise ModelError(
+                    "This app has used its model allowance for the day. The built-in planner is free."
+                )
             mine = select(func.count()).where(SpendRow.visitor == self._visitor, SpendRow.at > now - MINUTE)
             if session.exec(mine).one() >= settings.visitor_steps_per_minute:
-                raise ModelError("You have reached this app's limit of model calls a minute. Wait a little, then retry.")
-            spend = SpendRow(at=now, visitor=self._visitor, tokens=request.estimated_tokens() + settings.max_reply_tokens)
+                raise ModelError(
+                    "You have reached this app's limit of model calls a minute. Wait a little, then retry."
+                )
+            spend = SpendRow(
+                at=now, visitor=self._visitor, tokens=request.estimated_tokens() + settings.max_reply_tokens
+            )
             session.add(spend)
         return spend
 

@@ -1,5 +1,4 @@
 import os
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -31,7 +30,12 @@ def test_the_migrations_make_the_tables():
 
 def test_several_processes_can_create_it_at_once():
     """On PostgreSQL they share no folder, as on several machines."""
-    starting = [processes.context.Process(target=GiftGenius, args=[Settings(home=f"home{n * ('GIFTGENIUS_DATABASE_URL' in os.environ)}")]) for n in range(4)]
+    starting = [
+        processes.context.Process(
+            target=GiftGenius, args=[Settings(home=f"home{n * ('GIFTGENIUS_DATABASE_URL' in os.environ)}")]
+        )
+        for n in range(4)
+    ]
     for process in starting:
         process.start()
     assert [processes.exit_code(process) for process in starting] == [0] * 4

@@ -75,14 +75,29 @@ def archive(name, content):
         "Catalogue 2026;;\n\n NAME ;PRICE;description\nThéière;1\u202f299,00 €;Fonte, émaillée\n;;\nMug;8,5 €;Grès\nTotal;1307,50;\n",
         "sep=;\nNom;Prix (€);Description\nThéière;1.299;Fonte, émaillée\nMug;8,50;Grès",
         "title\tprice_eur\tdescription\nThéière\t1,299.00\tFonte, émaillée\nMug\t8.5\tGrès\nMug\t8.5\tGrès\n",
-        workbook(["Prices"], [], ["Name", "Price", "Description"], ["Théière", 1299, "Fonte, émaillée"], ["Mug", 8.5, "Grès"], style="#,##0.00 [$€-40C]"),
-        json.dumps([{"name": "Théière", "price": "EUR 1299", "description": "Fonte, émaillée"}, {"name": "Mug", "price": 8.5, "currency": "eur", "description": "Grès"}]),
+        workbook(
+            ["Prices"],
+            [],
+            ["Name", "Price", "Description"],
+            ["Théière", 1299, "Fonte, émaillée"],
+            ["Mug", 8.5, "Grès"],
+            style="#,##0.00 [$€-40C]",
+        ),
+        json.dumps(
+            [
+                {"name": "Théière", "price": "EUR 1299", "description": "Fonte, émaillée"},
+                {"name": "Mug", "price": 8.5, "currency": "eur", "description": "Grès"},
+            ]
+        ),
     ],
     ids=range(8),
 )
 def test_a_file_as_people_save_it_gives_the_same_products(app, saved):
     clean = products(app, CLEAN)
-    assert [(p.title, p.price) for p in clean] == [("Mug", Money.of("8.5", "EUR")), ("Théière", Money.of(1299, "EUR"))]
+    assert [(p.title, p.price) for p in clean] == [
+        ("Mug", Money.of("8.5", "EUR")),
+        ("Théière", Money.of(1299, "EUR")),
+    ]
     assert products(app, saved) == clean
 
 
@@ -97,15 +112,29 @@ def test_shopify_exports(app, header):
 def test_a_woocommerce_export(app):
     imported = add_file(app, WOO, currency="USD", shop="shop.invalid")
     tee, belt = imported.harvest.products
-    assert [(o.name, o.price.minor, o.stock, o.ref) for o in tee.variants] == [("S", 900, 3, "2"), ("M", 1200, 0, "3")]
+    assert [(o.name, o.price.minor, o.stock, o.ref) for o in tee.variants] == [
+        ("S", 900, 3, "2"),
+        ("M", 1200, 0, "3"),
+    ]
     assert (belt.price, belt.shop.address) == (Money.of(30), "https://shop.invalid")
-    assert imported.lines()[1:] == ["Skipped 1: not published (row 6).", "Skipped 1: a variation whose parent is missing (row 7)."]
+    assert imported.lines()[1:] == [
+        "Skipped 1: not published (row 6).",
+        "Skipped 1: a variation whose parent is missing (row 7).",
+    ]
 
 
 def test_a_google_feed(app):
     [kite] = products(app, FEED)
-    assert (kite.title, kite.price, kite.min_age, kite.max_age) == ("Kite", Money(minor=2500, currency="JPY"), 5, 13)
-    assert [(o.name, o.price.minor, o.stock) for o in kite.variants] == [("Red", 2500, None), ("Blue", 2000, 0)]
+    assert (kite.title, kite.price, kite.min_age, kite.max_age) == (
+        "Kite",
+        Money(minor=2500, currency="JPY"),
+        5,
+        13,
+    )
+    assert [(o.name, o.price.minor, o.stock) for o in kite.variants] == [
+        ("Red", 2500, None),
+        ("Blue", 2000, 0),
+    ]
 
 
 @pytest.mark.parametrize(("days", "price"), [((-1, 1), 5), ((-9, -1), 10), ((1, 9), 10)])
@@ -119,12 +148,21 @@ def test_saved_replies_and_acp_lines(app):
     reply = {"products": [shopify_product(1, "Cup", ("Default Title", "12.500"))]}
     assert products(app, json.dumps(reply), currency="KWD")[0].price == Money(minor=12500, currency="KWD")
     assert products(app, json.dumps([woo_product(1, "Cup &amp; lid", "1250")]))[0].title == "Cup & lid"
-    lines = [{"id": "p", "title": "Cup", "variants": [{"id": "v", "title": "Cup", "price": {"amount": minor, "currency": "jpy"}}]} for minor in (900, 800)]
+    lines = [
+        {
+            "id": "p",
+            "title": "Cup",
+            "variants": [{"id": "v", "title": "Cup", "price": {"amount": minor, "currency": "jpy"}}],
+        }
+        for minor in (900, 800)
+    ]
     [cup] = products(app, "\n".join(map(json.dumps, lines)))
     assert (cup.price, cup.ref) == (Money(minor=800, currency="JPY"), "v")
 
 
-@pytest.mark.parametrize("price", ["", "call us", "10-20", "-5", "(5.00)", "2 for 10", "0.00", "1.2E+3", "1.2.3", "12,50"])
+@pytest.mark.parametrize(
+    "price", ["", "call us", "10-20", "-5", "(5.00)", "2 for 10", "0.00", "1.2E+3", "1.2.3", "12,50"]
+)
 def test_a_row_with_no_usable_price_is_counted_and_never_guessed(app, price):
     imported = add_file(app, f"name,price\nGood,5\nBad,{price}\n", currency="USD")
     assert [product.title for product in imported.harvest.products] == ["Good"]
@@ -162,7 +200,12 @@ def test_a_bad_file_names_its_cause_and_changes_nothing(app, content, cause):
 
 @pytest.mark.parametrize(
     ("limit", "content"),
-    [("files.MAX_BYTES", CLEAN), ("builder.MAX_PRODUCTS", CLEAN), ("table.MAX_ROWS", CLEAN), ("table.MAX_UNPACKED", workbook(["a"]))],
+    [
+        ("files.MAX_BYTES", CLEAN),
+        ("builder.MAX_PRODUCTS", CLEAN),
+        ("table.MAX_ROWS", CLEAN),
+        ("table.MAX_UNPACKED", workbook(["a"])),
+    ],
     ids=range(4),
 )
 def test_limits(app, monkeypatch, limit, content):
@@ -178,7 +221,9 @@ def test_damaged_files_are_read_or_refused_and_never_crash(app):
         damaged = bytearray(chance.choice([CLEAN, WOO, FEED, OLD + SHOPIFY_ROWS, reply]).encode())
         for _ in range(chance.randint(1, 5)):
             place = chance.randrange(len(damaged))
-            damaged[place : place + chance.randint(0, 3)] = chance.choice([b'"', b",", b"\n", b"\xff", b"9", b".", b"", b"/"])
+            damaged[place : place + chance.randint(0, 3)] = chance.choice(
+                [b'"', b",", b"\n", b"\xff", b"9", b".", b"", b"/"]
+            )
         try:
             assert all(product.price.minor > 0 for product in products(app, bytes(damaged), currency="USD"))
         except Problem:
@@ -187,7 +232,9 @@ def test_damaged_files_are_read_or_refused_and_never_crash(app):
 
 
 def test_columns_can_be_mapped(app):
-    [mug] = products(app, "Stock list\nThing,Outlay,Price\nMug,$5,9", columns={"title": "thing", "price": "Outlay"})
+    [mug] = products(
+        app, "Stock list\nThing,Outlay,Price\nMug,$5,9", columns={"title": "thing", "price": "Outlay"}
+    )
     assert (mug.title, mug.price) == ("Mug", Money.of(5))
 
 
@@ -197,7 +244,12 @@ def test_repeating_adds_nothing_and_a_namesake_replaces_nothing(app, tmp_path):
         file.write_text(content, "utf-8")
         return sources.add(app.catalog, Origin(kind="file", location=str(file))).name
 
-    names = [add("a/gifts.csv", CLEAN), add("a/gifts.csv", CLEAN), add("a/copy.csv", CLEAN), add("b/gifts.csv", FEED)]
+    names = [
+        add("a/gifts.csv", CLEAN),
+        add("a/gifts.csv", CLEAN),
+        add("a/copy.csv", CLEAN),
+        add("b/gifts.csv", FEED),
+    ]
     assert names == ["gifts", "gifts", "gifts", "gifts-2"]
     (tmp_path / "b/gifts.csv").write_text(CLEAN + "Pen,2 EUR,", "utf-8")
     sources.refresh(app.catalog, "gifts-2")
@@ -210,7 +262,9 @@ def test_old_conversations_keep_their_cards(app, make_app):
     shopper = Shopper(app)
     shopper.say("My mum loves mugs, 20 euros")
     app.catalog.remove("mine")
-    assert [card.product.title for card in make_app().conversations.open(shopper.log.id).state.shopping.cards] == ["Mug"]
+    assert [
+        card.product.title for card in make_app().conversations.open(shopper.log.id).state.shopping.cards
+    ] == ["Mug"]
     shopper.say("the first one")
     assert "no longer in the catalog" in shopper.turn.text
 
@@ -230,7 +284,10 @@ Dinosaur poster,$10,2-3 years warranty
     ("request_", "offered"),
     [
         ("My nephew is 6 and loves dinosaurs, $20", {"wallet", "jigsaw", "poster"}),
-        ("My sister, 30, loves dinosaurs. She's vegan, doesn't drink, no jewellery. $20", {"knife", "poster"}),
+        (
+            "My sister, 30, loves dinosaurs. She's vegan, doesn't drink, no jewellery. $20",
+            {"knife", "poster"},
+        ),
         ("My niece is 6 months old, dinosaurs, $20", {"romper"}),
     ],
 )
@@ -241,7 +298,10 @@ def test_exclusions_and_ages_need_no_tags(shopper, request_, offered):
     assert {gift.title.split()[-1] for gift in shopper.gifts} == offered
 
 
-@pytest.mark.parametrize(("price", "budget", "found"), [("6000 XOF", "10 €", 1), ("7000 XOF", "10 €", 0), ("500 EGP", "$50", 0), ("500 EGP", "600 EGP", 1)])
+@pytest.mark.parametrize(
+    ("price", "budget", "found"),
+    [("6000 XOF", "10 €", 1), ("7000 XOF", "10 €", 0), ("500 EGP", "$50", 0), ("500 EGP", "600 EGP", 1)],
+)
 def test_currencies_with_no_reference_rate(shopper, price, budget, found):
     shopper.app.catalog.switch("sample", on=False)
     add_file(shopper.app, f"name,price\nCoffee pot,{price}")

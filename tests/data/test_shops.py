@@ -39,7 +39,9 @@ def browsing(shopper, shop):
 
 def test_from_an_address_to_a_cart(browsing, shop):
     assert {gift.title for gift in browsing.gifts} == {"Coffee grinder", "Hiking socks"}
-    assert {(gift.description, gift.image) for gift in browsing.gifts} == {("Made to last.", "https://cdn.shop.invalid/1.jpg")}
+    assert {(gift.description, gift.image) for gift in browsing.gifts} == {
+        ("Made to last.", "https://cdn.shop.invalid/1.jpg")
+    }
     assert browsing.say("I'll take the hiking socks").shopping.options == ("S / Red", "L / Red", "L / Blue")
     assert browsing.say("large").shopping.options == ("L / Red", "L / Blue")
     assert browsing.say("blue please").pending.order.total == Money.of(22)
@@ -57,7 +59,9 @@ def test_one_link_for_each_shop(shopper, shop, woo):
     add_shop(shopper.app, shop)
     add_shop(shopper.app, woo, "woo")
     shopper.say(ASK)
-    assert shopper.do(actions.choose_option("woo:7", "Big", "This")).pending.order.lines[0].product.ref == "72"
+    assert (
+        shopper.do(actions.choose_option("woo:7", "Big", "This")).pending.order.lines[0].product.ref == "72"
+    )
     shopper.do(actions.choose({"shop:coffee-grinder": 1, "woo:6": 3}))
     [draft] = shopper.approve().shopping.drafts
     assert draft.links == (f"{shop.url}/cart/10:1", f"{woo.url}/checkout-link/?products=6:3")
@@ -90,11 +94,17 @@ def test_no_draft_for_what_cannot_be_confirmed(browsing, shop, change, told):
 
 
 def test_paging_throttling_and_any_page_of_the_shop(app, shop, woo):
-    shop.products = [shopify_product(number, f"Gift {number}", ("Default Title", "1500")) for number in range(260)]
+    shop.products = [
+        shopify_product(number, f"Gift {number}", ("Default Title", "1500")) for number in range(260)
+    ]
     shop.currency, shop.faults = "JPY", [(429, b"", {"Retry-After": "0.01"})]
     woo.products = [woo_product(number, f"Gift {number}", "100") for number in range(130)]
     told = []
-    found = sources.add(app.catalog, Origin(kind="feed", location=f" {shop.url}/collections/all?x=1#top"), progress=told.append)
+    found = sources.add(
+        app.catalog,
+        Origin(kind="feed", location=f" {shop.url}/collections/all?x=1#top"),
+        progress=told.append,
+    )
     assert [product.price for product in found.harvest.products] == [Money(minor=1500, currency="JPY")] * 260
     assert "The shop is busy. Waiting 0.01 s" in told
     assert len(add_shop(app, woo).harvest.products) == 130
@@ -153,7 +163,9 @@ def test_a_redirect_goes_to_the_address_that_was_checked(shop, woo, monkeypatch)
     assert woo.requests[0].headers["Host"] == elsewhere.removeprefix("http://")
 
 
-@pytest.mark.parametrize("address", ["ftp://shop.invalid", "https://me:secret@shop.invalid", "not an address", "https://"])
+@pytest.mark.parametrize(
+    "address", ["ftp://shop.invalid", "https://me:secret@shop.invalid", "not an address", "https://"]
+)
 def test_what_is_not_an_address_is_not_fetched(app, address, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", pytest.fail)
     with pytest.raises(Problem, match="address") as refusal:
@@ -161,6 +173,16 @@ def test_what_is_not_an_address_is_not_fetched(app, address, monkeypatch):
     assert "secret" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("link", ["data:image/png,x", "/a.png", "http://10.0.0.1/a", "http://[::1]/a", "http://2130706433/", "http://printer.local/a"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        "data:image/png,x",
+        "/a.png",
+        "http://10.0.0.1/a",
+        "http://[::1]/a",
+        "http://2130706433/",
+        "http://printer.local/a",
+    ],
+)
 def test_pictures_are_on_the_public_web(link):
     assert picture_link(link) is None

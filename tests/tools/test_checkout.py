@@ -49,7 +49,11 @@ def test_approval_opens_one_session_and_stores_no_key(shopper, merchant, tmp_pat
     assert merchant.requests == []
     shopper.approve()
     [draft] = drafts(shopper)
-    assert (draft.order.total, draft.links, list(merchant.sessions)) == (total, ("https://pay.invalid/cs_0",), ["cs_0"])
+    assert (draft.order.total, draft.links, list(merchant.sessions)) == (
+        total,
+        ("https://pay.invalid/cs_0",),
+        ["cs_0"],
+    )
     assert not any(merchant.KEY.encode() in file.read_bytes() for file in (tmp_path / "home").iterdir())
 
 
@@ -57,7 +61,12 @@ def test_approval_opens_one_session_and_stores_no_key(shopper, merchant, tmp_pat
 def test_a_passing_fault_is_retried_with_the_same_key(shopper, merchant, fault):
     merchant.faults = [getattr(merchant, fault)]
     shopper.approve()
-    assert (len(merchant.requests), len(merchant.keys), len(merchant.sessions), len(drafts(shopper))) == (2, 1, 1, 1)
+    assert (len(merchant.requests), len(merchant.keys), len(merchant.sessions), len(drafts(shopper))) == (
+        2,
+        1,
+        1,
+        1,
+    )
 
 
 def test_an_unknown_outcome_is_told_and_a_restart_sends_the_frozen_request(shopper, merchant, make_app):
@@ -142,11 +151,16 @@ def test_a_session_with_other_quantities_is_no_draft(shopper, merchant):
 
 
 @only(Acp)
-@pytest.mark.skipif(not os.environ.get("ACP_SCHEMA"), reason="ACP_SCHEMA names no schema.agentic_checkout.json")
+@pytest.mark.skipif(
+    not os.environ.get("ACP_SCHEMA"), reason="ACP_SCHEMA names no schema.agentic_checkout.json"
+)
 def test_requests_and_the_fake_follow_the_published_schema(shopper, merchant):
     shopper.approve()
     schema = json.loads(Path(os.environ["ACP_SCHEMA"]).read_bytes())
-    for name, body in (("CheckoutSessionCreateRequest", json.loads(merchant.requests[0].body)), ("CheckoutSession", merchant.sessions["cs_0"])):
+    for name, body in (
+        ("CheckoutSessionCreateRequest", json.loads(merchant.requests[0].body)),
+        ("CheckoutSession", merchant.sessions["cs_0"]),
+    ):
         assert list(Draft202012Validator(schema | {"$ref": f"#/$defs/{name}"}).iter_errors(body)) == []
 
 
@@ -158,7 +172,10 @@ def test_zero_decimal_amounts_go_as_they_are_or_not_at_all(make_app, merchant, c
     add_file(shopper.app, "name,price\nCoffee cup,3000", currency=currency)
     assert shopper.say(REQUEST, "the first one").pending.order.total == Money(minor=3000, currency=currency)
     shopper.approve()
-    assert [dict(parse_qsl(request.body.decode()))["line_items[0][price_data][unit_amount]"] for request in merchant.requests] == sent
+    assert [
+        dict(parse_qsl(request.body.decode()))["line_items[0][price_data][unit_amount]"]
+        for request in merchant.requests
+    ] == sent
 
 
 @pytest.mark.parametrize(

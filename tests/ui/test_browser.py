@@ -5,7 +5,7 @@ import sqlite3
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import Server, button, chromium, send
+from tests.browser import Server, button, send
 from tests.fake_server import FakeServer, calls, delta, drips, status
 from tests.shopper import REQUEST
 

@@ -32,7 +32,12 @@ def test_the_commands():
     catalog("refresh")
     catalog("off", "sample")
     listed = json.loads(catalog("list", "--json"))
-    assert [listed[name] for name in ("title", "price", "currency", "source")] == ["=Tea [red]pot", "13.50", "EUR", "my-gifts"]
+    assert [listed[name] for name in ("title", "price", "currency", "source")] == [
+        "=Tea [red]pot",
+        "13.50",
+        "EUR",
+        "my-gifts",
+    ]
     catalog("remove", "my-gifts")
     assert catalog("sources").startswith("sample (off)") and catalog("list", "--json") == ""
 
@@ -55,13 +60,17 @@ def test_from_a_pasted_address_to_the_shops_cart(open_page):
         page.get_by_role("option", name="L / Blue: $22.00").click()
         button(page, "Choose").click()
         button(page, "Approve").click()
-        expect(page.get_by_role("link", name="Open 127.0.0.1")).to_have_attribute("href", f"{shop.url}/cart/22:1")
+        expect(page.get_by_role("link", name="Open 127.0.0.1")).to_have_attribute(
+            "href", f"{shop.url}/cart/22:1"
+        )
 
 
 def test_mapping_the_columns_of_an_upload(open_page):
     page = open_page("/catalog")
     page.get_by_text("A file", exact=True).click()
-    page.locator("input[type=file]").set_input_files({"name": "odd.csv", "mimeType": "text/csv", "buffer": ODD.encode()})
+    page.locator("input[type=file]").set_input_files(
+        {"name": "odd.csv", "mimeType": "text/csv", "buffer": ODD.encode()}
+    )
     page.get_by_label("Currency").fill("EUR")
     button(page, "Import").click()
     for field, header in (("Title", "Thing"), ("Price", "Outlay")):

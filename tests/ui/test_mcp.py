@@ -17,7 +17,7 @@ from tests.fake_shops import add_file
 from tests.shopper import REQUEST
 
 GIFTGENIUS = str(Path(sys.executable).with_name("giftgenius"))
-VENDOR = '''
+VENDOR = """
 import pathlib, time
 from mcp.server import MCPServer
 
@@ -38,20 +38,26 @@ def get_gift_details(ids: list[str]) -> list[dict]:
     return [gift for gift in GIFTS if gift["id"] in ids]
 
 server.run("stdio")
-'''
+"""
 
 
 def test_a_host_gets_a_question_then_gifts_and_can_approve_nothing(shopper):
     shopper.say(REQUEST)
 
     async def host():
-        async with Client(StdioServerParameters(command=GIFTGENIUS, args=["mcp"], env=dict(os.environ))) as client:
+        async with Client(
+            StdioServerParameters(command=GIFTGENIUS, args=["mcp"], env=dict(os.environ))
+        ) as client:
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
                 return result.content[0].text if result.is_error else result.structured_content
 
-            assert {tool.name for tool in (await client.list_tools()).tools} == {"recommend_gifts", "search_gifts", "get_gift_details"}
+            assert {tool.name for tool in (await client.list_tools()).tools} == {
+                "recommend_gifts",
+                "search_gifts",
+                "get_gift_details",
+            }
             asked = await call("recommend_gifts", message="My dad loves hiking")
             assert asked["status"] == "question" and asked["question"] and asked["gifts"] == []
             same = {"conversation": asked["conversation"]}
@@ -59,12 +65,20 @@ def test_a_host_gets_a_question_then_gifts_and_can_approve_nothing(shopper):
             assert len(gifts) == 5 and all(float(gift["price"]) <= 40 and gift["reason"] for gift in gifts)
             for message in ("the first one", "yes, approve it"):
                 waiting = await call("recommend_gifts", message=message, **same)
-                assert waiting["status"] == "approval" and waiting["link"].endswith(f"/?c={asked['conversation']}")
+                assert waiting["status"] == "approval" and waiting["link"].endswith(
+                    f"/?c={asked['conversation']}"
+                )
 
-            assert "no such conversation" in await call("recommend_gifts", message="hi", conversation=shopper.log.id)
+            assert "no such conversation" in await call(
+                "recommend_gifts", message="hi", conversation=shopper.log.id
+            )
             assert "empty" in await call("recommend_gifts", message=" ")
-            found = (await call("search_gifts", query="wine, coffee", max_price=30, avoid=["alcohol"]))["gifts"]
-            assert found and not any("alcohol" in gift["traits"] or float(gift["price"]) > 30 for gift in found)
+            found = (await call("search_gifts", query="wine, coffee", max_price=30, avoid=["alcohol"]))[
+                "gifts"
+            ]
+            assert found and not any(
+                "alcohol" in gift["traits"] or float(gift["price"]) > 30 for gift in found
+            )
             assert (await call("get_gift_details", ids=[found[0]["id"], "nothing"]))["gifts"] == found[:1]
             return asked["conversation"]
 
@@ -76,7 +90,9 @@ def test_another_giftgenius_is_a_source(shopper, make_app, tmp_path):
     other = make_app(home=tmp_path / "other")
     other.catalog.switch("sample", on=False)
     add_file(other, "name,price\nCoffee scales,$30")
-    command = shlex.join(["env", f"GIFTGENIUS_HOME={tmp_path / 'other'}", "GIFTGENIUS_EMBEDDING_MODEL=none", GIFTGENIUS, "mcp"])
+    command = shlex.join(
+        ["env", f"GIFTGENIUS_HOME={tmp_path / 'other'}", "GIFTGENIUS_EMBEDDING_MODEL=none", GIFTGENIUS, "mcp"]
+    )
     sources.add(shopper.app.catalog, Origin(kind="mcp", location=command), "friend")
     shopper.app.catalog.switch("sample", on=False)
     shopper.say(REQUEST)
@@ -89,7 +105,9 @@ def test_another_giftgenius_is_a_source(shopper, make_app, tmp_path):
 def test_a_failing_source_is_retried_then_named(shopper, faults, answers, monkeypatch):
     Path("vendor.py").write_text(VENDOR)
     Path("faults").write_text(faults)
-    sources.add(shopper.app.catalog, Origin(kind="mcp", location=shlex.join([sys.executable, "vendor.py"])), "acme")
+    sources.add(
+        shopper.app.catalog, Origin(kind="mcp", location=shlex.join([sys.executable, "vendor.py"])), "acme"
+    )
     if faults == "hang":
         Path("faults").write_text("hang hang")
         monkeypatch.setattr("data.catalog.vendors.SECONDS", 1)

@@ -48,7 +48,10 @@ def _start(earlier: list[Log]) -> None:
     for log in earlier:
         if log.owner == SCRATCH:
             conversations.delete(log.id)
-    logs = [conversations.create(f"{title}: {text}", owner=SCRATCH, visitor=visit.visitor()) for title, _ in PATTERNS.values()]
+    logs = [
+        conversations.create(f"{title}: {text}", owner=SCRATCH, visitor=visit.visitor())
+        for title, _ in PATTERNS.values()
+    ]
     for pattern, log in zip(PATTERNS, logs, strict=True):
         log.act(actions.configure(pattern=pattern, model=_model()))
     st.query_params.from_dict({"run": [log.id for log in logs]})

@@ -35,4 +35,8 @@ def _has_login() -> bool:
 
 def _secret() -> str:
     given = st.query_params.get("v", "")
-    return str(st.session_state.setdefault("secret", given if re.fullmatch("[0-9a-f]{32}", given) else secrets.token_hex(16)))
+    return str(
+        st.session_state.setdefault(
+            "secret", given if re.fullmatch("[0-9a-f]{32}", given) else secrets.token_hex(16)
+        )
+    )

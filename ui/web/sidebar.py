@@ -26,7 +26,9 @@ def draw(log: Log | None) -> None:
             brief_panel(log)
         st.subheader("Summary", anchor=False)
         st.caption(escape(state.summary or "After 20 messages, the older ones are summarised here."))
-    if rows := visit.app().conversations.newest(limit=st.session_state.get("listed", 15) + 1, visitor=visit.visitor()):
+    if rows := visit.app().conversations.newest(
+        limit=st.session_state.get("listed", 15) + 1, visitor=visit.visitor()
+    ):
         _past(rows, log)
     if not visit.is_host():
         identity.note()

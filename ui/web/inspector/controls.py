@@ -36,7 +36,9 @@ def controls(state: State) -> None:
         st.toggle("You be the model", playing, key=f"playing-{playing}", on_change=_swap_model, args=[state])
         with st.popover("Limits"), st.form("limits", border=False):
             limit_inputs(config.limits_or(visit.app().settings), "limit")
-            st.form_submit_button("Set", on_click=visit.handler(lambda: visit.configure(limits=typed_limits("limit"))))
+            st.form_submit_button(
+                "Set", on_click=visit.handler(lambda: visit.configure(limits=typed_limits("limit")))
+            )
 
 
 def limit_inputs(limits: Limits, key: str) -> None:

@@ -73,7 +73,9 @@ def _pick(log: Log | None) -> None:
 @visit.handler
 def _open_recording(title: str, file: Path) -> None:
     conversations, title = visit.app().conversations, f"Recording: {title}"
-    stored = next((row for row in conversations.newest(IMPORTED, 1000, visit.visitor()) if row.title == title), None)
+    stored = next(
+        (row for row in conversations.newest(IMPORTED, 1000, visit.visitor()) if row.title == title), None
+    )
     visit.go_to((stored or traces.load(file.read_bytes(), conversations, title, visit.visitor())).id)
 
 
