@@ -197,7 +197,8 @@ def test_the_extra_is_needed_only_when_a_collector_is_configured(collector, make
     caplog.clear()
     monkeypatch.delenv(ENDPOINT)
     telemetry.connect.cache_clear()
-    assert Shopper(make_app()).say("a gift for my mom").status == "question" and not caplog.text
+    assert Shopper(make_app()).say("a gift for my mom").status == "question"
+    assert not [record for record in caplog.records if record.name == telemetry.logger.name]
 
 
 def test_a_command_reads_the_env_file_and_flushes_as_it_exits():

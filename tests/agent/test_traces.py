@@ -165,7 +165,7 @@ DAMAGE = {
     "20,000 events": swapped('"events":', '"events":9999'),
     "does not match its hash": swapped("You are GiftGenius", "You are not"),
     "kind of event is unknown": swapped('"checkout_started"', '"teleported"'),
-    "currency 'XXX' is unknown": swapped('"currency":"USD"', '"currency":"XXX"'),
+    "currency 'ZZZ' is unknown": swapped('"currency":"USD"', '"currency":"ZZZ"'),
     "number is out of range": swapped('"input_tokens":', '"input_tokens":9999999999999999'),
     "time is out of range": swapped('"at":', '"at":-'),
     "not an http or https address": swapped('"links":[]', '"links":["javascript:alert(1)"]'),
