@@ -13,32 +13,7 @@ from tools.checkout.sessions import Json, KeyRefused, Session
 from tools.order import Order
 
 # Those whose minor unit is the same at Stripe as here. ISK, HUF, TWD and UGX, among others, have special rules.
-CURRENCIES = [
-    "USD",
-    "EUR",
-    "GBP",
-    "CAD",
-    "AUD",
-    "NZD",
-    "CHF",
-    "SEK",
-    "NOK",
-    "DKK",
-    "PLN",
-    "CZK",
-    "SGD",
-    "HKD",
-    "MXN",
-    "BRL",
-    "INR",
-    "ZAR",
-    "JPY",
-    "KRW",
-    "VND",
-    "CLP",
-    "XOF",
-    "XAF",
-]
+CURRENCIES = "USD EUR GBP CAD AUD NZD CHF SEK NOK DKK PLN CZK SGD HKD MXN BRL INR ZAR JPY KRW VND CLP XOF XAF"
 
 
 class Stripe:
@@ -59,7 +34,7 @@ class Stripe:
 
     def request(self, order: Order) -> Json:
         """With no expires_at: one worked out afresh would make each retry a different request."""
-        if (currency := order.total.currency) not in CURRENCIES:
+        if (currency := order.total.currency) not in CURRENCIES.split():
             raise Declined(f"The Stripe checkout is not set up for {currency}, so no draft was made.")
         items = [
             {
