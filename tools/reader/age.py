@@ -26,7 +26,11 @@ def read_age(
     if ages:
         best = max(ages, key=ages.__getitem__)
         return _years(message, best), {number for number in ages if ages[number] > 1 or number == best}
-    stages = [each for each in message.mentions("ages") if not message.before(each.start, "bystander")]
+    stages = [
+        each
+        for each in message.mentions("ages")
+        if not (message.before(each.start, "bystander") or message.after(each.end, "counted_from"))
+    ]
     return (int(stages[0].name) if stages else None), set()
 
 

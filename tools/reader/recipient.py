@@ -54,7 +54,7 @@ def relative(owner: str, person: str) -> str:
 
 
 def _likelihood(message: Message, person: Mention) -> int:
-    if message.before(person.start, "bystander"):
+    if message.before(person.start, "bystander") or message.after(person.end, "departed"):
         return 0
     if message.before(person.start, "other_recipient"):
         return 6

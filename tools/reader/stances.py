@@ -37,8 +37,9 @@ def list_items(message: Message, default: str, for_other: bool) -> list[Item]:
         elif kind == "except":
             opens = not item.stance and not item.pieces  # "Apart from golf, he has no hobbies"
             kind = "likes" if opens or item.stance in NEGATIVE else "avoids"
-        elif kind in ("likes", "does", "wants", "has") and item.stance in NEGATIVE and _is_bare(item):
-            kind = "denies" if kind == "has" else "avoids"  # "doesn't really like"
+        elif kind in ("likes", "does", "wants", "has") and item.stance in NEGATIVE:
+            if _is_bare(item) or message.before(piece.start, "either"):
+                kind = "denies" if kind == "has" else "avoids"  # "doesn't really like", "or play"
         if kind in STANCES:
             items.append(Item(kind, item.sentence, first=True))
         elif kind == "comma":
