@@ -37,9 +37,8 @@ def list_items(message: Message, default: str, for_other: bool) -> list[Item]:
         elif kind == "except":
             opens = not item.stance and not item.pieces  # "Apart from golf, he has no hobbies"
             kind = "likes" if opens or item.stance in NEGATIVE else "avoids"
-        elif kind in ("likes", "does", "wants", "has") and item.stance in NEGATIVE:
-            if _is_bare(item) or message.before(piece.start, "either"):
-                kind = "denies" if kind == "has" else "avoids"  # "doesn't really like", "or play"
+        elif kind in ("likes", "does", "wants", "has") and _is_negated(message, item, piece):
+            kind = "denies" if kind == "has" else "avoids"
         if kind in STANCES:
             items.append(Item(kind, item.sentence, first=True))
         elif kind == "comma":
@@ -61,8 +60,10 @@ def list_items(message: Message, default: str, for_other: bool) -> list[Item]:
     return items
 
 
-def _is_bare(item: Item) -> bool:
-    return item.first and all(piece.kind == "filler" for piece in item.pieces)
+def _is_negated(message: Message, item: Item, verb: Piece) -> bool:
+    """As in "doesn't really like", and "doesn't swim or play"."""
+    follows_cue = item.first and all(piece.kind == "filler" for piece in item.pieces)
+    return item.stance in NEGATIVE and (follows_cue or message.before(verb.start, "either"))
 
 
 def _is_plain(item: Item) -> bool:

@@ -14,6 +14,8 @@ from tools.reader.reading import Topic
     ("text", "low", "high", "currency"),
     [
         ("50-100 bucks", 50, 100, "USD"),
+        ("mugs are a no. €100", None, 100, "EUR"),
+        ("partner, 40 next week. Keep it to 50", None, 50, None),
         ("no more than a hundred", None, 100, None),
         ("at least $50 but not over $90", 50, 90, "USD"),
         ("$500+", 500, None, "USD"),
@@ -40,6 +42,10 @@ def test_budget(text: str, low: int | None, high: int | None, currency: str | No
     ("text", "age"),
     [
         ("dad, turning 60", 60),
+        ("first birthday present for my godson", 1),
+        ("Mum's first birthday since the move", None),
+        ("boyfriend, 31, F1 nut", 31),
+        ("a woman of about 50", 50),
         ("she's in her mid thirties", 35),
         ("la petite trentaine", 32),
         ("her 40th", 40),
@@ -61,6 +67,8 @@ def test_age(text: str, age: int | None) -> None:
     ("text", "relationship"),
     [
         ("now something for my sister", "sister"),
+        ("since dad died, mum has been gardening", "mother"),
+        ("my grandson. Nothing loud, for his parents' sake", "grandson"),
         ("my brother's girlfriend", "brother's girlfriend"),
         ("la copine de mon frère", "brother's girlfriend"),
         ("my wife's dad", "father-in-law"),
@@ -82,6 +90,11 @@ def test_relationship(text: str, relationship: str) -> None:
     ("text", "interests", "avoid"),
     [
         ("a pianist who bakes", ("piano", "baking"), ()),
+        ("he used to ski and now plays chess", ("chess",), ("skiing",)),
+        ("he no longer swims or plays golf", (), ("swimming", "golf")),
+        ("apart from socks and whisky, what is there?", (), ("socks", "whisky")),
+        ("no plastic toys", (), ("plastic",)),
+        ("she loves musicals", ("musicals",), ()),
         ("obsessed with axolotls", ("axolotls",), ()),
         ("fan de Zelda et d'équitation", ("zelda", "horse riding"), ()),
         ("lovse hikign 🥾 and COFFEE", ("hiking", "coffee"), ()),
