@@ -17,6 +17,7 @@ from data.tables import ConversationRow, EventRow
 
 LOCAL = "local"  # the owner of ordinary conversations, and the one visitor of a personal machine
 IMPORTED = "imported"  # the owner of traces from elsewhere, and of their forks
+INSERT = insert(EventRow)
 Action = Callable[[State], Sequence[Event]]
 
 
@@ -60,11 +61,11 @@ class Log:
         ]
         with self._lock:
             try:
-                with self._database.write() as session:
-                    session.exec(insert(EventRow), params=rows)
+                with self._database.write_rows() as connection:
+                    connection.execute(INSERT, rows)
                     if any(isinstance(event, Summarised) for event in events):
                         mine = col(ConversationRow.id) == self.id
-                        session.exec(update(ConversationRow).where(mine).values(summary=state.summary))
+                        connection.execute(update(ConversationRow).where(mine).values(summary=state.summary))
             except IntegrityError:
                 if self.refresh().sequence == after.sequence:
                     raise Problem("This conversation has been deleted.") from None

@@ -64,6 +64,12 @@ class Database:
                 session.exec(select(func.pg_advisory_xact_lock(func.hashtext(alone))))
             yield session
 
+    @contextmanager
+    def write_rows(self) -> Iterator[Connection]:
+        """One transaction without the ORM, whose session costs as much as the commit itself."""
+        with self._explained(), self._writer.begin() as connection:
+            yield connection
+
     def problem(self, cause: str) -> Problem:
         return Problem(f"The database {self.name} {cause}.")
 
