@@ -1,5 +1,7 @@
 """The application put together. The web app, the terminal and the tests all start here."""
 
+from concurrent.futures import wait
+
 from agent.config import BUILTIN, LEARNER, Config, Limits, ModelChoice
 from agent.conversations import Conversations
 from agent.events import Remembered
@@ -35,10 +37,11 @@ class GiftGenius:
         self.runner = Runner(self.database, self.workspace)
         self.model = model
 
-    def start(self, log: Log, action: Action) -> State:
+    def start(self, log: Log, action: Action, head_start: float = 0) -> State:
         """Record what the shopper did, and let the agent work on it in the background."""
         state = log.act(action)
-        self.runner.wake(log)
+        if job := self.runner.wake(log):
+            wait([job], timeout=head_start)
         return state
 
     def play(self, log: Log, action: Action) -> State:

@@ -33,12 +33,11 @@ def brief_panel(log: Log) -> None:
     brief = log.state.shopping.brief
     st.subheader("Brief", anchor=False)
     describe(brief)
-    with st.expander("Edit the brief", type="compact"):
-        brief_form(
-            brief,
-            key=f"brief-{hash(brief.model_dump_json())}",
-            on_save=lambda new: visit.do(actions.edit_brief(new)),
-        )
+    editor = st.expander("Edit the brief", type="compact", key="editing-brief", on_change="rerun")
+    with editor:
+        if editor.open:  # closed or not, a form takes the browser long to draw
+            key = f"brief-{hash(brief.model_dump_json())}"
+            brief_form(brief, key, on_save=lambda new: visit.do(actions.edit_brief(new)))
     if brief.relationship:
         st.button(
             "Update what is remembered" if brief.remembered else "Remember this person",

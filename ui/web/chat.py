@@ -28,16 +28,18 @@ TURNS_AT_A_TIME = 8
 
 def page() -> None:
     log = visit.current()
-    with st.sidebar:
-        sidebar.draw(log)
-    if not st.session_state["inspecting"]:
-        return conversation(log)
-    st.set_page_config(layout="wide")
-    left, right = st.columns([2, 3], gap="large")
-    with left:
+    state = visit.state_of(log)
+    if st.session_state.setdefault("inspecting", state.status == "paused" or state.config.step_mode):
+        st.set_page_config(layout="wide")
+        left, right = st.columns([2, 3], gap="large")
+        with left:
+            conversation(log)
+        with right:
+            beside_the_chat(log)
+    else:
         conversation(log)
-    with right:
-        beside_the_chat(log)
+    with st.sidebar:  # last, so that the steps do not wait for it
+        sidebar.draw(log)
 
 
 def conversation(log: Log | None) -> None:
@@ -144,7 +146,7 @@ def _live(log: Log) -> None:
         wake(log)
         runner = visit.app().runner
         turn = last_turns(log.events, 1)[0]
-        steps(turn, expanded=True, working=True)
+        steps(turn, str(turn.sequence), expanded=True, working=True)
         st.text("\n\n".join([*turn.texts, runner.streaming_text(log)]).strip())
 
 

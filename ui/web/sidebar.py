@@ -14,7 +14,6 @@ def draw(log: Log | None) -> None:
     state = visit.state_of(log)
     st.button("New conversation", icon=":material/add:", width="stretch", on_click=visit.go_to, args=[None])
     model_picker(visit.app().model_choice(state))
-    st.session_state.setdefault("inspecting", state.status == "paused" or state.config.step_mode)
     st.toggle("Inspector", key="inspecting", help="Watch the loop, pause it or play the model")
     index = visit.app().catalog.index()
     if not index.settled.is_set():
@@ -61,20 +60,25 @@ def _past(rows: list[ConversationRow], log: Log | None) -> None:
                     on_click=visit.go_to,
                     args=[row.id],
                 )
-                with st.popover(
-                    "", icon=":material/edit:", type="tertiary", help="Rename or delete", key=f"menu-{row.id}"
-                ):
-                    st.text_input("Name", row.title, key=f"name-{row.id}", on_change=_rename, args=[row.id])
-                    st.button(
-                        "Delete, with its drafts",
-                        key=f"delete-{row.id}",
-                        on_click=visit.delete,
-                        args=[row.id],
-                    )
+                _menu(row)
     if len(rows) > listed:
         st.button(
             "Show older", type="tertiary", on_click=st.session_state.update, args=[{"listed": listed + 15}]
         )
+
+
+def _menu(row: ConversationRow) -> None:
+    menu = st.popover(
+        "",
+        icon=":material/edit:",
+        type="tertiary",
+        help="Rename or delete",
+        key=f"menu-{row.id}",
+        on_change="rerun",
+    )
+    if menu.open:
+        menu.text_input("Name", row.title, key=f"name-{row.id}", on_change=_rename, args=[row.id])
+        menu.button("Delete, with its drafts", key=f"delete-{row.id}", on_click=visit.delete, args=[row.id])
 
 
 @visit.handler

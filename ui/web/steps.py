@@ -10,21 +10,24 @@ from ui.web.escaping import escape
 from ui.wording import meter
 
 
-def steps(turn: Turn, expanded: bool, working: bool = False) -> None:
+def steps(turn: Turn, key: str, expanded: bool, working: bool = False) -> None:
     if not (turn.entries or working):
         return
     count = len(turn.entries)
     title = ":shimmer[Working]" if working else f"{count} step{'s' * (count != 1)}"
     with st.expander(title + (f" · {escape(turn.model)}" if turn.model else ""), expanded, type="compact"):
-        for entry in turn.entries:
-            _step(entry)
+        for place, entry in enumerate(turn.entries):
+            _step(entry, f"step-{key}-{place}")
 
 
-def _step(entry: Entry) -> None:
+def _step(entry: Entry, key: str) -> None:
     icon = "error" if entry.failed else "pending" if entry.call and not entry.result else "check_circle"
     note = escape(textwrap.shorten(entry.note, 170, placeholder="…"))
     label = f"**{entry.title}** :gray[:small[{escape(meter(entry))}]]  \n{note}"
-    with st.expander(label, type="step", icon=f":material/{icon}:"):
+    details = st.expander(label, type="step", icon=f":material/{icon}:", key=key, on_change="rerun")
+    if not details.open:  # a browser would colour all the JSON before showing any step
+        return
+    with details:
         if not entry.call:
             st.text(entry.note or "The model replied in words, with no tool call.")
             return

@@ -27,7 +27,7 @@ def answer(
     turn: Turn, state: State, key: str, latest: bool, choosable: bool = False, pictures: bool = False
 ) -> None:
     """Pictures are off unless asked for: a trace from elsewhere must make the browser fetch nothing."""
-    steps(turn, expanded=latest)
+    steps(turn, key, expanded=latest)
     for text in turn.texts:
         st.text(text)
     if turn.cards:

@@ -19,6 +19,7 @@ from ui.web import identity
 from ui.web.escaping import escape
 
 P = ParamSpec("P")
+HEAD_START = 0.12  # seconds. A quick run is then drawn once, and a slow one has its first step to show.
 
 
 @st.cache_resource(show_spinner="Opening the catalog…")
@@ -90,7 +91,7 @@ def show_problem() -> None:
 def do(action: Action) -> None:
     if not (log := current()):
         raise Problem("This conversation has been deleted.")
-    app().start(log, action)
+    app().start(log, action, HEAD_START)
 
 
 @handler
@@ -101,7 +102,7 @@ def say(text: str) -> None:
         if config := st.session_state.get("config"):
             log.act(actions.configure(**dict(config)))
         go_to(log.id)
-    app().start(log, action)
+    app().start(log, action, HEAD_START)
 
 
 @handler
