@@ -62,9 +62,9 @@ def _candidates(
     index: Index, phrase: str, brief: Brief, allowed: Callable[[Product], bool]
 ) -> Iterator[Pick]:
     evidence, cosine = index.scores(phrase)
-    rows, rank = np.flatnonzero(evidence), evidence + 0.3 * cosine
+    rows, rank = np.flatnonzero(evidence > 0), evidence + 0.3 * cosine
     if budget := brief.budget_max:  # a quick, generous sieve: `allowed` has the last word
-        rows = rows[index.prices(budget.currency)[rows] <= float(budget.amount) * 1.01 + 1]
+        rows = rows[index.prices(budget.currency, rows) <= float(budget.amount) * 1.01 + 1]
     for row in rows[np.argsort(-rank[rows], kind="stable")][:MOST_JUDGED]:
         product = index.products[row]
         if allowed(product):

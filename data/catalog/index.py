@@ -21,6 +21,7 @@ KNOWN_RELATIVE, SIMILAR = 0.66, 0.55
 DIRECT = IN_TITLE  # below this, a product is only related to the phrase
 # Unrelated texts reach a cosine of about 0.5, so similarity counts only above that, or with a shared word.
 CLOSE_TAG, CLOSE_PRODUCT, CLOSE_WITH_SHARED_WORD = 0.68, 0.55, 0.38
+PLENTY, EVERY_ROW = 200, slice(None)
 
 
 class Index:
@@ -29,7 +30,8 @@ class Index:
         self.rows = {product.id: row for row, product in enumerate(products)}
         self.currencies = Counter(product.price.currency for product in products)
         self._embedder = embedder
-        self._by_currency = _postings([product.price.currency] for product in products)
+        places = {currency: place for place, currency in enumerate(self.currencies)}
+        self._currency = np.array([places[product.price.currency] for product in products], dtype=np.intp)
         self._minor = np.array([_minor_on_sale(product) for product in products], dtype=np.float64)
         self._from_shops = np.array([product.source != SAMPLE for product in products], dtype=np.bool_)
         self._by_main_tag = _postings([stems(tag) for tag in p.interests[:1]] for p in products)
@@ -62,16 +64,10 @@ class Index:
         if (row := self.rows.get(product.id)) is not None:
             self.products[row], self._minor[row] = product, _minor_on_sale(product)
 
-    def prices(self, currency: str) -> NDArray[np.float64]:
+    def prices(self, currency: str, rows: NDArray[np.intp] | slice = EVERY_ROW) -> NDArray[np.float64]:
         """Roughly, in major units: infinite if sold out, and NaN where there is no exchange rate."""
-        prices = np.full(len(self.products), np.nan)
-        for own, rows in self._by_currency.items():
-            unit = Money(minor=1, currency=str(own))
-            if unit.converts_to(currency):
-                prices[rows] = self._minor[rows] * float(
-                    unit.amount * (rate(unit.currency, currency) if own != currency else 1)
-                )
-        return prices
+        worth = np.array([_worth_of_minor_unit(own, currency) for own in self.currencies], dtype=np.float64)
+        return self._minor[rows] * worth[self._currency[rows]]
 
     def scores(self, phrase: str) -> tuple[Vectors, Vectors]:
         """For each product: the evidence that it is about the phrase, and the cosine, to break ties."""
@@ -94,8 +90,12 @@ class Index:
         for tag in relatives:
             credit(self._by_main_tag[tag], KNOWN_RELATIVE)
             credit(self._by_tag[tag], SIMILAR)
+        shared = self._count(self._by_word, words)
         if self._vectors is not None:
-            cosine = self._vectors[len(self._tags) :] @ self._embedder.phrase(phrase)
+            # Where the words alone find plenty, the rest of a large catalog is not worth reading.
+            found = (evidence > 0) | (shared > 0)
+            rows = np.flatnonzero(found) if np.count_nonzero(evidence >= DIRECT) >= PLENTY else EVERY_ROW
+            cosine[rows] = self._vectors[len(self._tags) :][rows] @ self._embedder.phrase(phrase)
         # "Running" is also in "running water": with embeddings, a word counts only if the meaning agrees.
         agrees = (cosine >= CLOSE_WITH_SHARED_WORD) | (self._vectors is None)
         credit((self._count(self._by_title, words) == len(words)) & agrees, IN_TITLE)
@@ -107,7 +107,6 @@ class Index:
 
         for word in words:  # "muscle cars" is about cars
             credit(self._by_tag[frozenset([word])], SIMILAR)
-        shared = self._count(self._by_word, words)
         credit(
             (shared >= len(words) / 2 if self._vectors is not None else shared == len(words)) & agrees,
             SIMILAR,
@@ -151,6 +150,13 @@ class Postings(dict[object, NDArray[np.intp]]):
 
 def _minor_on_sale(product: Product) -> float:
     return np.inf if product.stock == 0 else product.price.minor
+
+
+def _worth_of_minor_unit(own: str, currency: str) -> float:
+    unit = Money(minor=1, currency=own)
+    if not unit.converts_to(currency):
+        return np.nan
+    return float(unit.amount * (rate(own, currency) if own != currency else 1))
 
 
 def _postings(keys_by_product: Iterable[Iterable[object]]) -> Postings:
