@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, select
 
-from agent.log import LOCAL, Log
+from agent.log import LOCAL, SCRATCH, Log
 from data.database import Database
 from data.errors import Problem
 from data.tables import ConversationRow, TextRow
@@ -74,8 +74,13 @@ class Conversations:
                 row.title = shorten(title, MAX_TITLE)
 
     def delete(self, conversation_id: str) -> None:
+        """With the experiments made on it, which hold a copy and are listed nowhere."""
+        doomed = [conversation_id]
         with self._database.write() as session:
-            session.exec(delete(ConversationRow).where(col(ConversationRow.id) == conversation_id))
+            while doomed:
+                session.exec(delete(ConversationRow).where(col(ConversationRow.id).in_(doomed)))
+                copies = select(ConversationRow.id).where(col(ConversationRow.parent_id).in_(doomed))
+                doomed = list(session.exec(copies.where(ConversationRow.owner == SCRATCH)))
 
     def store_text(self, text: str) -> str:
         digest = content_hash(text)

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from agent import events as e
 from agent.config import Config
 from agent.conversations import Conversations
-from agent.log import IMPORTED, LOCAL, Log
+from agent.log import IMPORTED, LOCAL, SCRATCH, Log
 from agent.state import State
 from tools.contract import Result
 
-SCRATCH = "scratch"  # the owner of experiments, which the sidebar does not list
 NOT_INHERITED = "Not run: a copy of a conversation inherits no approval."
 
 

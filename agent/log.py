@@ -17,6 +17,7 @@ from data.tables import ConversationRow, EventRow
 
 LOCAL = "local"  # the owner of ordinary conversations, and the one visitor of a personal machine
 IMPORTED = "imported"  # the owner of traces from elsewhere, and of their forks
+SCRATCH = "scratch"  # the owner of experiments, which the sidebar does not list
 INSERT = insert(EventRow)
 Action = Callable[[State], Sequence[Event]]
 

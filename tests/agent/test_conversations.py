@@ -4,10 +4,14 @@ import pytest
 
 from agent import actions
 from agent import events as e
+from agent.forks import fork
 from agent.log import Overtaken
-from agent.models.scripted import ScriptedModel, calls, says
+from agent.models.protocol import ModelError
+from agent.models.scripted import ScriptedModel, calls, last_result, says
 from data.errors import Problem
 from tests.promises import reread
+from tests.shopper import REQUEST, Shopper
+from tools.search_gifts import read_results
 
 
 def test_only_one_writer_wins_a_place_in_the_log(app, shopper):
@@ -23,6 +27,37 @@ def test_a_deleted_conversation_says_so(app, shopper):
     assert app.conversations.open(shopper.log.id) is None
     with pytest.raises(Problem, match="deleted"):
         shopper.say("Hello")
+
+
+def test_deleting_takes_the_experiments_and_leaves_the_forks(app, shopper):
+    end = shopper.say(REQUEST).sequence
+    listed = fork(app.conversations, shopper.log, end)
+    experiment = fork(app.conversations, shopper.log, end, listed=False)
+    nested = fork(app.conversations, experiment, end, listed=False)
+    app.conversations.delete(shopper.log.id)
+    assert [bool(app.conversations.row(log.id)) for log in (listed, experiment, nested)] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_title_just_read_will_do_for_an_id(make_app):
+    def present_by_title(request):
+        (first, *_), _ = read_results(last_result(request))
+        return calls("present_gifts", gifts=[{"id": first["title"], "reason": "For hikes.", "score": 1}])
+
+    script = [calls("update_brief"), calls("search_gifts", query="hiking"), present_by_title]
+    shopper = Shopper(make_app(ScriptedModel(script)))
+    shopper.say(REQUEST)
+    assert [gift.id for gift in shopper.gifts] == list(shopper.state.shopping.seen)[:1]
+
+
+def test_advice_after_a_dropped_call_names_the_tools_on_offer(make_app):
+    model = ScriptedModel([ModelError("Empty.", advice="Nothing arrived."), says("Who is it for?")])
+    Shopper(make_app(model)).say(REQUEST)
+    offered = " or ".join(tool["name"] for tool in model.requests[0].tools)
+    assert f"Nothing arrived. Call {offered} now" in str(model.requests[1].messages)
 
 
 def test_a_name_deleted_elsewhere_starts_afresh(app, make_app):

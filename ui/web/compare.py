@@ -4,8 +4,7 @@ import streamlit as st
 
 from agent import actions
 from agent.config import LEARNER, ModelChoice, Pattern
-from agent.forks import SCRATCH
-from agent.log import Log
+from agent.log import SCRATCH, Log
 from agent.timeline import last_turns
 from data.money import Money
 from ui.web import visit
