@@ -1,6 +1,6 @@
 """present_gifts: the answer, as cards. The model gives ids and reasons; the catalog gives the rest."""
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool
 from tools.effects import Card, Shown
@@ -10,12 +10,21 @@ from tools.search_gifts import require_current_brief
 from tools.shopping import Shopping
 
 FEWEST, USUAL_COUNT, MOST = 3, 5, 7
+UNSCORED = 0.5
 
 
 class Gift(Arguments):
     id: str
     reason: str = Field(max_length=400, description="One sentence on why it suits this person")
     score: float = Field(ge=0, le=1, description="Fit, from 0 to 1")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _score_may_be_forgotten(cls, values: object) -> object:
+        """A weak model that forgets it forgets again when told, and no card shows it."""
+        if isinstance(values, dict) and values.get("score") is None:
+            return values | {"score": UNSCORED}
+        return values
 
 
 class Gifts(Arguments):

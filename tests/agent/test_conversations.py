@@ -42,16 +42,17 @@ def test_deleting_takes_the_experiments_and_leaves_the_forks(app, shopper):
     ]
 
 
-def test_a_title_just_read_will_do_for_an_id(make_app):
+def test_a_title_will_do_for_an_id_and_a_score_may_be_forgotten(make_app):
     def present_by_title(request):
         rows, _ = read_results(last_result(request))
-        gifts = [{"id": row["title"], "reason": "For hikes.", "score": 1} for row in rows[:3]]
+        gifts = [{"id": row["title"], "reason": "For hikes."} for row in rows[:3]]
         return calls("present_gifts", gifts=gifts)
 
     script = [calls("update_brief"), calls("search_gifts", query="hiking"), present_by_title]
     shopper = Shopper(make_app(ScriptedModel(script)))
     shopper.say(REQUEST)
     assert [gift.id for gift in shopper.gifts] == list(shopper.state.shopping.seen)[:3]
+    assert {card.score for card in shopper.state.shopping.cards} == {0.5}
 
 
 def test_advice_after_a_dropped_call_names_the_tools_on_offer(make_app):

@@ -42,6 +42,8 @@ def test_from_a_vague_request_to_one_draft(page, server, tmp_path):
     send(page, "hiking and coffee")
     expect(button(page, "Choose")).to_have_count(5)
     expect(page.get_by_text("Model-written sample catalog")).to_be_visible()
+    page.get_by_text("Searching the catalog").last.click()
+    expect(page.get_by_test_id("stCode").first).to_contain_text('"tool": "search_gifts"')
     button(page, "Choose").nth(1).click()
     expect(button(page, "Approve")).to_be_in_viewport()
 
