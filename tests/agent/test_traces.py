@@ -15,6 +15,7 @@ from agent.log import IMPORTED
 from agent.models.scripted import ScriptedModel, says
 from agent.replay import requests
 from agent.service import GiftGenius
+from data import recordings
 from data.errors import Problem
 from data.settings import Settings
 from data.tables import DraftRow, TextRow
@@ -200,3 +201,12 @@ def test_events_in_any_order_are_refused_or_can_be_shown(trace, app):
         assert not log.state.has_work and "</html>" in html_report.render(log, app.conversations)
         imported += 1
     assert 0 < imported < 40
+
+
+@pytest.mark.parametrize("title", recordings.BY_TITLE)
+def test_a_recording_opens_and_is_a_real_models(app, title):
+    log = traces.load(recordings.BY_TITLE[title].read_bytes(), app.conversations)
+    called = [event for event in log.events if isinstance(event, e.ModelCalled)]
+    assert called and all("smollm2" in event.model for event in called)
+    assert len(list(requests(log, app.conversations))) == len(called)
+    assert not log.state.has_work
