@@ -86,7 +86,10 @@ def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
     expect(page.get_by_text("Edited the brief: father; up to $20.00")).to_be_visible()
 
     address = page.url
-    page.get_by_test_id("stSidebar").get_by_test_id("stPopoverButton").filter(visible=True).click()
+    sidebar = page.get_by_test_id("stSidebar")
+    menu = sidebar.get_by_test_id("stPopoverButton").filter(visible=True)
+    assert menu.bounding_box()["x"] + menu.bounding_box()["width"] < sidebar.bounding_box()["width"]
+    menu.click()
     page.get_by_label("Name", exact=True).fill("For Dad")
     page.keyboard.press("Enter")
     expect(button(page, "For Dad")).to_be_visible()

@@ -52,7 +52,7 @@ def _past(rows: list[ConversationRow], log: Log | None) -> None:
                 horizontal=True, wrap=False, vertical_alignment="center", horizontal_alignment="distribute"
             ):
                 title = f"**{escape(row.title)}**" if log and log.id == row.id else escape(row.title)
-                st.button(
+                st.container(width="stretch").button(  # a bare button would push the menu out of sight
                     title,
                     key=f"open-{row.id}",
                     type="tertiary",

@@ -25,9 +25,10 @@ def _step(entry: Entry, key: str) -> None:
     note = escape(textwrap.shorten(entry.note, 170, placeholder="…"))
     label = f"**{entry.title}** :gray[:small[{escape(meter(entry))}]]  \n{note}"
     details = st.expander(label, type="step", icon=f":material/{icon}:", key=key, on_change="rerun")
-    if not details.open:  # a browser would colour all the JSON before showing any step
-        return
     with details:
+        if not details.open:  # a browser would colour all the JSON before showing any step
+            st.text("…")  # an empty step cannot be opened
+            return
         if not entry.call:
             st.text(entry.note or "The model replied in words, with no tool call.")
             return
