@@ -6,7 +6,8 @@ from ui.web import catalog, chat, compare, demos, identity, people
 from ui.web.inspector import page as inspect
 from ui.web.visit import is_host, problems_as_messages
 
-st.set_page_config(page_title="GiftGenius", page_icon="🎁", layout="centered")
+# Each page sets its own layout: given two in one redraw, the browser may keep the first.
+st.set_page_config(page_title="GiftGenius", page_icon="🎁")
 with problems_as_messages():
     if not is_host():
         identity.admit()

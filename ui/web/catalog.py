@@ -18,6 +18,7 @@ TABS = ("A shop", "A file", "An MCP server")
 
 
 def page() -> None:
+    st.set_page_config(layout="centered")
     st.title("Catalog", anchor=False)
     catalog = visit.app().catalog
     if visit.is_host():

@@ -37,6 +37,7 @@ def page() -> None:
         with right:
             beside_the_chat(log)
     else:
+        st.set_page_config(layout="centered")
         conversation(log)
     with st.sidebar:  # last, so that the steps do not wait for it
         sidebar.draw(log)

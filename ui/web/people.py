@@ -13,6 +13,7 @@ from ui.web.escaping import escape
 
 
 def page() -> None:
+    st.set_page_config(layout="centered")
     st.title("People", anchor=False)
     st.caption(
         "Someone is listed only if you pressed Remember in a conversation. Their tastes carry over, and "
