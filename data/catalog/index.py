@@ -21,7 +21,7 @@ KNOWN_RELATIVE, SIMILAR = 0.66, 0.55
 DIRECT = IN_TITLE  # below this, a product is only related to the phrase
 # Unrelated texts reach a cosine of about 0.5, so similarity counts only above that, or with a shared word.
 CLOSE_TAG, CLOSE_PRODUCT, CLOSE_WITH_SHARED_WORD = 0.68, 0.55, 0.38
-PLENTY, EVERY_ROW = 200, slice(None)
+PLENTY = 200  # direct matches
 
 
 class Index:
@@ -64,7 +64,7 @@ class Index:
         if (row := self.rows.get(product.id)) is not None:
             self.products[row], self._minor[row] = product, _minor_on_sale(product)
 
-    def prices(self, currency: str, rows: NDArray[np.intp] | slice = EVERY_ROW) -> NDArray[np.float64]:
+    def prices(self, currency: str, rows: NDArray[np.intp]) -> NDArray[np.float64]:
         """Roughly, in major units: infinite if sold out, and NaN where there is no exchange rate."""
         worth = np.array([_worth_of_minor_unit(own, currency) for own in self.currencies], dtype=np.float64)
         return self._minor[rows] * worth[self._currency[rows]]
@@ -94,7 +94,7 @@ class Index:
         if self._vectors is not None:
             # Where the words alone find plenty, the rest of a large catalog is not worth reading.
             found = (evidence > 0) | (shared > 0)
-            rows = np.flatnonzero(found) if np.count_nonzero(evidence >= DIRECT) >= PLENTY else EVERY_ROW
+            rows = np.flatnonzero(found) if np.count_nonzero(evidence >= DIRECT) >= PLENTY else slice(None)
             cosine[rows] = self._vectors[len(self._tags) :][rows] @ self._embedder.phrase(phrase)
         # "Running" is also in "running water": with embeddings, a word counts only if the meaning agrees.
         agrees = (cosine >= CLOSE_WITH_SHARED_WORD) | (self._vectors is None)

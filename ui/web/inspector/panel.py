@@ -50,7 +50,6 @@ def inspector(log: Log, app: GiftGenius, sequence: int) -> None:
 
 def replay(log: Log, app: GiftGenius) -> int:
     """A scrubber over the whole log. Gives back where it stands."""
-    st.set_page_config(layout="wide")
     last = log.state.sequence
     key = f"scrub-{log.id}-{last}"
     if last < 2:
