@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from agent import events as e
 from agent.config import Config, ModelChoice
-from agent.log import Action
 from agent.models.protocol import Call, Message, new_call_id
 from agent.state import State
+from agent.store.log import Action
 from data.errors import Problem
-from tools.brief import Brief
+from tools.checkout.order import Order
 from tools.contract import Result, as_json
-from tools.effects import Declined
-from tools.order import Order
-from tools.plan_changes import PlanChanges, changed
+from tools.group.plan_changes import PlanChanges, changed
+from tools.shopping.brief import Brief
+from tools.shopping.effects import Declined
 
 MAX_MESSAGE = 4000
 WITHDRAWN = "Not approved: the shopper did something else, which withdrew the request."

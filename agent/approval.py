@@ -5,12 +5,12 @@ import time
 
 from agent.calls import ask_approval, in_thread
 from agent.events import Approved, CheckoutStarted, Event, ToolReturned
-from agent.log import IMPORTED
+from agent.store.log import IMPORTED
 from agent.workspace import Workspace
 from data.errors import Problem
 from tools.checkout import Declined, Requoted, Unknown
+from tools.checkout.create_checkout_draft import create_draft, recheck
 from tools.contract import Context, Refusal, Result
-from tools.create_checkout_draft import create_draft, recheck
 
 CHECKOUT_SECONDS = 60.0
 

@@ -12,8 +12,8 @@ from agent.events import ApprovalRequested, Event, ToolReturned
 from agent.models.protocol import Call
 from agent.run import outcome
 from agent.workspace import Workspace
+from tools.checkout.order import Order
 from tools.contract import Result
-from tools.order import Order
 
 T = TypeVar("T")
 

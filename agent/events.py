@@ -11,9 +11,9 @@ from pydantic import Field, TypeAdapter
 from agent.config import Config, Limits
 from agent.models.protocol import Call, Message, Usage
 from data.frozen import Frozen
-from tools.brief import Brief
+from tools.checkout.order import Order
 from tools.contract import Result
-from tools.order import Order
+from tools.shopping.brief import Brief
 
 VERSION = 1
 StopReason = Literal["steps", "tokens", "cost", "time", "repeat", "gave_up", "model_error", "user"]

@@ -16,7 +16,7 @@ from agent.calls import run_call, skip_the_rest
 from agent.config import Limits
 from agent.events import CodeChose, Event, ModelFailed, ModelReplied, Paused, Stopped
 from agent.models.protocol import ModelError
-from agent.replies import ask_model
+from agent.models.replies import ask_model
 from agent.state import State
 from agent.workspace import Workspace
 

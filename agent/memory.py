@@ -3,15 +3,15 @@
 import asyncio
 import time
 
-from agent.conversations import shorten
 from agent.events import ModelCalled, Summarised
 from agent.models.protocol import Message, Model, ModelError, Request
+from agent.models.replies import ask_model
 from agent.prompts import SUMMARY_INSTRUCTIONS
-from agent.replies import ask_model
 from agent.state import State
+from agent.store.conversations import shorten
 from agent.workspace import Workspace
-from tools.grounding import correction
-from tools.shopping import Shopping
+from tools.shopping.grounding import correction
+from tools.shopping.state import Shopping
 
 # A message is the shopper's or the model's. Tool results go with the message that called for them.
 MOST_MESSAGES = 20

@@ -3,15 +3,15 @@
 from concurrent.futures import wait
 
 from agent.config import BUILTIN, LEARNER, Config, Limits, ModelChoice
-from agent.conversations import Conversations
 from agent.events import Remembered
-from agent.log import LOCAL, Action, Log
 from agent.models.learner import Learner
 from agent.models.protocol import Model
 from agent.models.rationed import Rationed
 from agent.models.registry import Models
-from agent.runner import Runner
 from agent.state import State
+from agent.store.conversations import Conversations
+from agent.store.log import LOCAL, Action, Log
+from agent.store.runner import Runner
 from agent.workspace import Workspace
 from data.catalog.embeddings import Embedder
 from data.catalog.store import Catalog
@@ -20,7 +20,7 @@ from data.errors import Problem
 from data.settings import Settings
 from tools.checkout import Checkout
 from tools.checkout.choice import open_checkout
-from tools.people import People
+from tools.shopping.people import People
 from tools.toolbox import Toolbox
 
 

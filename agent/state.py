@@ -8,9 +8,9 @@ from agent import events as e
 from agent.config import LEARNER, Config
 from agent.models.protocol import Call, Message
 from agent.run import Done, Run, outcome
-from tools.ask_user import topics_of
-from tools.effects import BriefUpdated
-from tools.shopping import Shopping
+from tools.shopping.ask_user import topics_of
+from tools.shopping.effects import BriefUpdated
+from tools.shopping.state import Shopping
 
 Status = Literal["idle", "working", "paused", "question", "approval", "stopped"]
 CHECKOUT = "create_checkout_draft"

@@ -7,17 +7,17 @@ from datetime import date
 
 from agent import patterns
 from agent.config import Limits
-from agent.conversations import Conversations
 from agent.events import Event, ModelCalled
-from agent.log import Log
 from agent.models.protocol import Model, Request
 from agent.prompts import INSTRUCTIONS, build_request
 from agent.state import State
+from agent.store.conversations import Conversations
+from agent.store.log import Log
 from data.catalog.store import Catalog
 from tools.checkout import Checkout
 from tools.contract import Context
-from tools.grounding import correction, safe_so_far
-from tools.people import People
+from tools.shopping.grounding import correction, safe_so_far
+from tools.shopping.people import People
 from tools.toolbox import Toolbox
 
 

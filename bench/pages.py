@@ -8,8 +8,8 @@ from playwright.sync_api import Browser, Page, expect
 
 from agent import actions
 from agent.events import calls_in
-from agent.log import Log
 from agent.service import GiftGenius
+from agent.store.log import Log
 from bench.measure import REQUESTS, report
 from data.settings import Settings
 from tests.browser import Server, button, chromium, send

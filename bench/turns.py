@@ -10,8 +10,8 @@ from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 from agent import actions
-from agent.log import Log
 from agent.service import GiftGenius
+from agent.store.log import Log
 from bench.measure import REQUESTS, p95, report, seconds
 from data.settings import Settings
 

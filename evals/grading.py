@@ -10,7 +10,7 @@ from data.money import DEFAULT_CURRENCY
 from evals.judge import has, misfits, suits
 from evals.shopper import Shopper
 from evals.task import Ending, Expect
-from tools.effects import Declined, Shown
+from tools.shopping.effects import Declined, Shown
 
 ENOUGH = 3  # cards that match an interest
 

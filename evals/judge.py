@@ -9,7 +9,7 @@ from pathlib import Path
 
 from data.catalog.product import Product
 from data.money import Money
-from tools.brief import Topic
+from tools.shopping.brief import Topic
 
 WORDS = tomllib.loads((Path(__file__).parent / "tasks" / "words.toml").read_text("utf-8"))
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from agent import events as e
-from agent.log import Log
+from agent.store.log import Log
 from data.catalog.store import Catalog
-from tools.effects import Drafted, Found, Shown
-from tools.order import Order
+from tools.checkout.order import Order
+from tools.shopping.effects import Drafted, Found, Shown
 
 
 def broken_promises(log: Log, catalog: Catalog) -> list[str]:

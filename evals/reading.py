@@ -6,7 +6,7 @@ from evals.judge import is_among, misfits, suits
 from evals.labelled import Labels
 from evals.runner import Counts
 from evals.shopper import Shopper
-from tools.brief import Brief
+from tools.shopping.brief import Brief
 
 YEARS = 3
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from agent import actions
 from agent.events import Event
-from agent.log import Action, Log
 from agent.service import GiftGenius
-from agent.timeline import Turn, last_turns
+from agent.store.log import Action, Log
+from agent.views.timeline import Turn, last_turns
 from data.catalog.product import Product
 from data.errors import Problem
 from evals.judge import topics_asked
 from evals.task import Task
-from tools.brief import Topic
+from tools.shopping.brief import Topic
 
 MOST_ANSWERS = 3  # after each move, so one request takes at most four turns
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from data.frozen import Frozen
-from tools.brief import Topic
+from tools.shopping.brief import Topic
 
 Ending = Literal["cards", "question", "answer", "approval", "draft", "declined", "gave_up"]
 

@@ -7,8 +7,8 @@ import sys
 import time
 
 from agent import actions
-from agent.log import Log
 from agent.service import GiftGenius
+from agent.store.log import Log
 from data.catalog.sample_source import SAMPLE, sample_fingerprint
 from data.errors import Problem
 from tests.promises import WatchedCheckout

@@ -6,9 +6,9 @@ from collections import Counter
 from sqlalchemy import text
 
 from agent import events as e
-from agent.log import Log
+from agent.store.log import Log
 from tools.checkout.local import LocalCheckout
-from tools.effects import Drafted
+from tools.shopping.effects import Drafted
 
 
 class WatchedCheckout(LocalCheckout):

@@ -1,7 +1,7 @@
 """Drives one conversation as a person would, waiting for each answer."""
 
 from agent import actions
-from agent.timeline import last_turns
+from agent.views.timeline import last_turns
 
 REQUEST = "A gift for my dad, who loves hiking and coffee. Up to $50."
 

@@ -14,11 +14,11 @@ from data.errors import Unreachable
 from data.frozen import Frozen
 from data.text import stems
 from tools.checkout import Checkout
+from tools.checkout.order import Order
 from tools.checks import Check
-from tools.effects import Effect
-from tools.order import Order
-from tools.people import People
-from tools.shopping import Shopping
+from tools.shopping.effects import Effect
+from tools.shopping.people import People
+from tools.shopping.state import Shopping
 
 
 class Refusal(Exception):

@@ -8,20 +8,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from data.errors import Problem
-from tools.ask_user import ASK_USER
-from tools.check_availability import CHECK_AVAILABILITY
-from tools.choose_gifts import CHOOSE_GIFTS, SEARCH_FOR
+from tools.checkout.create_checkout_draft import CREATE_CHECKOUT_DRAFT
+from tools.checkout.order import Order
 from tools.contract import Context, Refusal, Result, Tool
-from tools.create_checkout_draft import CREATE_CHECKOUT_DRAFT
-from tools.get_gift_details import GET_GIFT_DETAILS
-from tools.give_up import GIVE_UP
-from tools.order import Order
-from tools.plan_gifts import EDIT_PLAN, PLAN_GIFTS
-from tools.plan_searches import PLAN_SEARCHES
-from tools.present_gifts import PRESENT_GIFTS
-from tools.search_gifts import SEARCH_GIFTS
-from tools.shopping import Shopping
-from tools.update_brief import UPDATE_BRIEF
+from tools.group.choose_gifts import CHOOSE_GIFTS, SEARCH_FOR
+from tools.group.plan_gifts import EDIT_PLAN, PLAN_GIFTS
+from tools.shopping.ask_user import ASK_USER
+from tools.shopping.check_availability import CHECK_AVAILABILITY
+from tools.shopping.get_gift_details import GET_GIFT_DETAILS
+from tools.shopping.give_up import GIVE_UP
+from tools.shopping.plan_searches import PLAN_SEARCHES
+from tools.shopping.present_gifts import PRESENT_GIFTS
+from tools.shopping.search_gifts import SEARCH_GIFTS
+from tools.shopping.state import Shopping
+from tools.shopping.update_brief import UPDATE_BRIEF
 
 TOOLS: tuple[Tool[Any], ...] = (
     UPDATE_BRIEF,

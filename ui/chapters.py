@@ -6,8 +6,8 @@ from functools import reduce
 
 from agent import events as e
 from agent.state import State, fold
-from agent.timeline import Turn, last_turns
-from tools.order import Order
+from agent.views.timeline import Turn, last_turns
+from tools.checkout.order import Order
 from ui.wording import small_print
 
 UNFINISHED = {"working": "This run did not finish.", "paused": "This run is paused."}

@@ -11,10 +11,10 @@ from rich.console import Console
 from data.errors import Problem
 from data.links import is_loopback
 from data.settings import load_settings
-from ui.catalog_command import catalog
-from ui.demo_command import demo
-from ui.eval_command import evaluate
-from ui.export_command import export, import_trace
+from ui.commands.catalog_command import catalog
+from ui.commands.demo_command import demo
+from ui.commands.eval_command import evaluate
+from ui.commands.export_command import export, import_trace
 
 if TYPE_CHECKING:
     from agent.service import GiftGenius
@@ -70,7 +70,7 @@ def chat(
     conversation: Annotated[str | None, typer.Option(help="A conversation to start or carry on.")] = None,
 ) -> None:
     """Chat in the terminal."""
-    from ui import script, terminal
+    from ui.commands import script, terminal
 
     if as_json:
         script.serve(open_app(), sys.stdin.buffer, sys.stdout)
@@ -81,7 +81,7 @@ def chat(
 @cli.command()
 def doctor() -> None:
     """Check the settings, the database, the search index and a real tool call."""
-    from ui.doctor import examine
+    from ui.commands.doctor import examine
 
     raise typer.Exit(0 if examine(console) else 1)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from agent import events as e
-from agent.conversations import Conversations
-from agent.log import IMPORTED, Log
 from agent.models.protocol import Usage
-from agent.replay import requests
 from agent.state import State
+from agent.store.conversations import Conversations
+from agent.store.log import IMPORTED, Log
+from agent.views.replay import requests
 from ui.chapters import chapters
 from ui.wording import meter
 

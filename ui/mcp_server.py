@@ -17,10 +17,10 @@ from data.catalog.importing.prices import currency_code
 from data.catalog.product import Product
 from data.errors import Problem
 from data.money import Money
-from tools.brief import Brief
-from tools.fit import misfit
-from tools.picking import pick
-from tools.search_gifts import phrases_in
+from tools.shopping.brief import Brief
+from tools.shopping.fit import misfit
+from tools.shopping.picking import pick
+from tools.shopping.search_gifts import phrases_in
 from ui.report import product_as_json, report
 from ui.wording import small_print
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from agent.log import Log
 from agent.state import State
-from agent.timeline import last_turns
+from agent.store.log import Log
+from agent.views.timeline import last_turns
 from data.catalog.product import Product
 from data.money import Money
-from tools.plan import Plan
+from tools.group.plan import Plan
 
 BRIEF_KEYS = ("relationship", "age", "occasion", "budget_min", "budget_max", "currency")
 

@@ -1,12 +1,12 @@
 """Phrases that the page and the terminal share."""
 
-from agent.timeline import Entry
+from agent.views.timeline import Entry
 from data.catalog.origin import Origin
 from data.catalog.product import Product
 from data.catalog.sample_source import SAMPLE, SAMPLE_NOTICE
 from data.money import rate_date
 from data.tables import SourceRow
-from tools.order import Draft
+from tools.checkout.order import Draft
 
 
 def meter(entry: Entry) -> str:

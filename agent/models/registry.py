@@ -3,7 +3,7 @@
 from pydantic import SecretStr
 
 from agent.config import BUILTIN, OPENAI, ModelChoice
-from agent.models.planner import Planner
+from agent.models.builtin import Planner
 from agent.models.protocol import Model
 from data.errors import Problem
 from data.settings import Settings, check_address, check_key

@@ -3,8 +3,8 @@
 from agent.events import Stage, Stopped
 from agent.patterns import moves
 from agent.state import State
-from tools.plan import Part, Plan
-from tools.plan_words import new_group, read_changes
+from tools.group.plan import Part, Plan
+from tools.group.plan_words import new_group, read_changes
 
 PLAN = Stage(name="plan for several", tools=("plan_gifts",))
 CHOOSE = Stage(name="choose", tools=("choose_gifts",))

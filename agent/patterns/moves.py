@@ -5,10 +5,10 @@ from agent.models.protocol import Call, Message
 from agent.state import State
 from data.text import content_hash
 from tools.contract import as_json
-from tools.effects import Drafted, Found
-from tools.phrases import phrase
-from tools.present_gifts import MOST, USUAL_COUNT
-from tools.search_gifts import in_turn, usual_phrases
+from tools.shopping.effects import Drafted, Found
+from tools.shopping.phrases import phrase
+from tools.shopping.present_gifts import MOST, USUAL_COUNT
+from tools.shopping.search_gifts import in_turn, usual_phrases
 
 Move = CodeChose | Stage | Stopped
 CHECKOUT = "create_checkout_draft"

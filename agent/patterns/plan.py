@@ -4,7 +4,7 @@ from agent.events import Stage
 from agent.patterns import moves
 from agent.patterns.workflow import PRESENT
 from agent.state import State
-from tools.plan_searches import MAX_SEARCHES, Searches
+from tools.shopping.plan_searches import MAX_SEARCHES, Searches
 
 PLAN = Stage(name="plan", tools=("plan_searches",))
 PLAN_OR_ACT = Stage(name="plan", tools=("plan_searches", *moves.LOOK_UPS, moves.CHECKOUT), words="end")

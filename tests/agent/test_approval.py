@@ -7,9 +7,10 @@ from itertools import count
 
 import pytest
 
-from agent import actions, approval, lease
+from agent import actions, approval
 from agent import events as e
 from agent.models.scripted import ScriptedModel, calls, says
+from agent.store import lease
 from data.errors import Problem
 from data.money import Money
 from tests import processes

@@ -4,14 +4,14 @@ import pytest
 
 from agent import actions
 from agent import events as e
-from agent.forks import fork
-from agent.log import Overtaken
 from agent.models.protocol import ModelError
 from agent.models.scripted import ScriptedModel, calls, last_result, says
+from agent.store.forks import fork
+from agent.store.log import Overtaken
 from data.errors import Problem
 from tests.promises import reread
 from tests.shopper import REQUEST, Shopper
-from tools.search_gifts import read_results
+from tools.shopping.search_gifts import read_results
 
 
 def test_only_one_writer_wins_a_place_in_the_log(app, shopper):

@@ -11,8 +11,8 @@ from data.errors import Problem
 from data.money import Money
 from tests.promises import WatchedCheckout, assert_one_draft_per_approval, assert_one_result_per_call
 from tests.shopper import Shopper
-from tools.plan_changes import PlanChanges
-from ui.script import respond
+from tools.group.plan_changes import PlanChanges
+from ui.commands.script import respond
 
 GROUP = "Mum, my brother and two colleagues, $200 in all"
 

@@ -2,8 +2,8 @@
 
 from agent import actions
 from agent.config import Limits
-from agent.inspection import History, verdicts
 from agent.models.scripted import ScriptedModel, calls, says
+from agent.views.inspection import History, verdicts
 from tests.shopper import REQUEST, Shopper
 
 

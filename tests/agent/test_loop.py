@@ -10,10 +10,10 @@ import pytest
 
 from agent import actions, loop
 from agent import events as e
-from agent.lease import Lease
 from agent.models.protocol import Call, Message, ModelError
 from agent.models.scripted import ScriptedModel, calls, says
 from agent.state import WARNING
+from agent.store.lease import Lease
 from tests.processes import PATIENCE, wait_until
 from tests.promises import assert_one_result_per_call, assert_well_formed
 from tests.shopper import REQUEST, Shopper

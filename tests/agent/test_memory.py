@@ -6,14 +6,15 @@ from itertools import cycle, islice
 import pytest
 
 from agent import events as e
-from agent import memory, replay
+from agent import memory
 from agent.models.protocol import ModelError
 from agent.models.scripted import ScriptedModel, calls, says
 from agent.prompts import SUMMARY_INSTRUCTIONS
+from agent.views import replay
 from data.money import Money
 from tests.promises import assert_well_formed, reread
 from tests.shopper import Shopper
-from tools.fit import rules_out
+from tools.shopping.fit import rules_out
 
 
 def chatting(make_app, summary, turns=11):

@@ -7,11 +7,11 @@ import pytest
 
 from agent import actions, loop
 from agent import events as e
-from agent.models.planner import Planner
+from agent.models.builtin import Planner
 from agent.models.protocol import Message, ModelError
 from agent.models.scripted import ScriptedModel, calls, presents, says
 from agent.patterns import PATTERNS
-from agent.replay import requests
+from agent.views.replay import requests
 from evals.promises import broken_promises
 from tests.promises import assert_one_result_per_call, assert_well_formed, reread
 from tests.shopper import REQUEST, Shopper

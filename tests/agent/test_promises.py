@@ -13,21 +13,22 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from hypothesis.stateful import run_state_machine_as_test as run_machine
 
-from agent import actions, loop, replay
+from agent import actions, loop
 from agent import events as e
-from agent.log import Overtaken
-from agent.models.planner import Planner
+from agent.models.builtin import Planner
 from agent.models.protocol import Call, Message, ModelError
 from agent.models.scripted import ScriptedModel, calls, found_ids, says
 from agent.prompts import SUMMARY_INSTRUCTIONS
-from agent.timeline import last_turns
+from agent.store.log import Overtaken
+from agent.views import replay
+from agent.views.timeline import last_turns
 from data.errors import Problem
 from data.money import Money
 from tests import promises
 from tests.processes import shrink_catalog
 from tests.shopper import REQUEST
-from tools.effects import Found, Shown
-from tools.fit import misfit
+from tools.shopping.effects import Found, Shown
+from tools.shopping.fit import misfit
 
 STEPS = 6
 REMARKS = [REQUEST, "the first one", "yes, approved", "Under $25 please", "No alcohol", "Show me more"]

@@ -5,8 +5,8 @@ import pytest
 from agent import actions
 from agent import events as e
 from agent.config import LEARNER, Limits, ModelChoice
-from agent.forks import adopt, fork
 from agent.models.scripted import calls, says
+from agent.store.forks import adopt, fork
 from data.errors import Problem
 from tests.shopper import REQUEST
 

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from agent import actions, forks, otlp, telemetry, traces
+from agent import actions
 from agent import events as e
 from agent.models.scripted import ScriptedModel, calls, says
+from agent.store import forks
+from agent.views import otlp, telemetry, traces
 from tests import fake_server as fake
 from tests.collector import Collector
 from tests.shopper import REQUEST, Shopper
@@ -190,7 +192,7 @@ def test_a_bad_setting_is_explained_and_the_app_goes_on(
 def test_the_extra_is_needed_only_when_a_collector_is_configured(collector, make_app, monkeypatch, caplog):
     for name in [name for name in sys.modules if name.startswith("opentelemetry")]:
         monkeypatch.setitem(sys.modules, name, None)
-    monkeypatch.delitem(sys.modules, "agent.otlp")
+    monkeypatch.delitem(sys.modules, "agent.views.otlp")
     make_app()
     assert "pip install -e '.[otel]'" in caplog.text
 

@@ -7,14 +7,16 @@ from dataclasses import replace
 import pytest
 from sqlmodel import select
 
-from agent import actions, forks, traces
+from agent import actions
 from agent import events as e
 from agent.config import Config, ModelChoice
-from agent.inspection import History
-from agent.log import IMPORTED
 from agent.models.scripted import ScriptedModel, says
-from agent.replay import requests
 from agent.service import GiftGenius
+from agent.store import forks
+from agent.store.log import IMPORTED
+from agent.views import traces
+from agent.views.inspection import History
+from agent.views.replay import requests
 from data import recordings
 from data.errors import Problem
 from data.settings import Settings

@@ -6,9 +6,9 @@ import pytest
 
 from agent import actions
 from agent.config import Limits, ModelChoice
-from agent.forks import fork
 from agent.models.scripted import ScriptedModel, says
 from agent.service import GiftGenius
+from agent.store.forks import fork
 from data.settings import Settings
 from tests.fake_server import FakeServer, hangs
 from tests.fake_server import says as replies

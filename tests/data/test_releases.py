@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from agent import actions
-from agent.replay import requests
+from agent.views.replay import requests
 from data.money import Money
 from tests.promises import stored_drafts
 

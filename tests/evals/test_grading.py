@@ -16,7 +16,7 @@ from evals.reading import grade_reading
 from evals.runner import OWNER, play
 from evals.task import Task
 from tests.shopper import REQUEST
-from tools.effects import Found
+from tools.shopping.effects import Found
 
 ORDER = [REQUEST, "/choose 1", "/approve"]
 

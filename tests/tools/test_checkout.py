@@ -18,7 +18,7 @@ from tests.fake_shops import add_file
 from tests.loopback import LOST
 from tests.shopper import REQUEST, Shopper
 from tools.checkout import Unknown
-from ui.script import respond
+from ui.commands.script import respond
 
 
 @pytest.fixture(params=[Stripe, Acp])

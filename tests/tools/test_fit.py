@@ -4,8 +4,8 @@ import pytest
 
 from data.catalog.product import Product
 from data.money import Money
-from tools.brief import Brief
-from tools.fit import misfit, rules_out
+from tools.shopping.brief import Brief
+from tools.shopping.fit import misfit, rules_out
 
 TODAY = date(2026, 3, 2)
 

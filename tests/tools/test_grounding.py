@@ -5,7 +5,7 @@ import pytest
 from agent.models.scripted import ScriptedModel, calls, found_ids, presents, says
 from data.money import Money
 from tests.shopper import REQUEST, Shopper
-from tools.grounding import invented_amounts, safe_so_far
+from tools.shopping.grounding import invented_amounts, safe_so_far
 
 SEARCH = [calls("update_brief"), calls("search_gifts", query="hiking, coffee")]
 

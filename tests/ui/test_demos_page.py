@@ -5,7 +5,7 @@ import sqlite3
 import pytest
 from playwright.sync_api import expect
 
-from evals.demos import DEMOS
+from demos import DEMOS
 from tests.browser import Server, button, chromium
 
 

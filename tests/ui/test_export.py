@@ -9,14 +9,16 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from agent import actions, traces
-from agent.log import IMPORTED
+from agent import actions
 from agent.models.scripted import ScriptedModel, calls, says
+from agent.store.log import IMPORTED
+from agent.views import traces
 from data.errors import Problem
 from tests.browser import chromium
 from tests.processes import shrink_catalog
 from tests.shopper import REQUEST, Shopper
-from ui import export_command, html_report
+from ui import html_report
+from ui.commands import export_command
 
 HOSTILE = "</pre></title>'><img src=x.png onerror=alert(1)><script>alert(2)</script>{{ 7 }}[red]\x1b[2J"
 cli = typer.Typer()

@@ -11,7 +11,7 @@ import pytest
 
 from agent import actions
 from tests.shopper import REQUEST
-from ui.script import respond
+from ui.commands.script import respond
 
 COMMAND = [sys.executable, "-c", "from ui.cli import main; main()", "chat", "--json"]
 KEYS = {"conversation", "status", "stop_reason", "error", "text", "brief", "gifts", "approval", "drafts"}

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from data.errors import Problem
-from tools.order import Draft, Order, Quote
+from tools.checkout.order import Draft, Order, Quote
 
 
 class Declined(Exception):

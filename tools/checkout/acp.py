@@ -10,8 +10,8 @@ import httpx2
 from data.money import Money
 from data.retrying import retry_after
 from tools.checkout import Declined, Unknown
+from tools.checkout.order import Order
 from tools.checkout.sessions import Json, KeyRefused, Session
-from tools.order import Order
 
 VERSION = "2026-04-17"
 TRIES, LONGEST_WAIT = 3, 5.0

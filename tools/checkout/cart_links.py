@@ -4,7 +4,7 @@ from urllib.parse import quote, urlencode
 
 from data.catalog.product import Shop
 from data.catalog.sample_source import SAMPLE
-from tools.order import Order
+from tools.checkout.order import Order
 
 
 def cart_links(order: Order) -> tuple[tuple[str, ...], list[str]]:

@@ -4,8 +4,8 @@ from data.database import Database
 from data.tables import CheckoutRequestRow, DraftRow
 from tools.checkout import Unknown
 from tools.checkout.cart_links import cart_links
+from tools.checkout.order import Draft, Order
 from tools.checkout.sessions import MOVED
-from tools.order import Draft, Order
 
 NOTICE = "Saved on this computer. No money moved and nothing was ordered."
 

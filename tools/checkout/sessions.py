@@ -10,7 +10,7 @@ from data.links import web_link
 from data.money import Money
 from data.tables import CheckoutRequestRow, DraftRow
 from tools.checkout import Declined, Requoted, Unknown
-from tools.order import Draft, Order, Quote
+from tools.checkout.order import Draft, Order, Quote
 
 Json = dict[str, Any]
 KEY_LIFE = 23 * 3600  # a merchant may forget a key after a day, and would then open a second session

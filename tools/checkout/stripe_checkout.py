@@ -9,8 +9,8 @@ import stripe
 from data.money import Money
 from data.text import content_hash
 from tools.checkout import Declined, Unknown
+from tools.checkout.order import Order
 from tools.checkout.sessions import Json, KeyRefused, Session
-from tools.order import Order
 
 # Those whose minor unit is the same at Stripe as here. ISK, HUF, TWD and UGX, among others, have special rules.
 CURRENCIES = "USD EUR GBP CAD AUD NZD CHF SEK NOK DKK PLN CZK SGD HKD MXN BRL INR ZAR JPY KRW VND CLP XOF XAF"

@@ -6,8 +6,8 @@ import streamlit as st
 
 from agent import actions
 from agent.events import ApprovalRequested
-from tools.order import MAX_NOTE, MAX_QUANTITY, Draft, Order
-from tools.plan import Plan
+from tools.checkout.order import MAX_NOTE, MAX_QUANTITY, Draft, Order
+from tools.group.plan import Plan
 from ui.web import visit
 from ui.web.escaping import escape
 from ui.web.gift_cards import option_box

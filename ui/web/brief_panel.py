@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from agent import actions
-from agent.log import Log
+from agent.store.log import Log
 from data.errors import Problem
 from data.money import DEFAULT_CURRENCY, Money, currencies
 from data.text import stems
-from tools.brief import Brief
+from tools.shopping.brief import Brief
 from ui.web import visit
 from ui.web.escaping import escape
 from ui.wording import rate_notice

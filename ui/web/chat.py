@@ -3,9 +3,9 @@
 import streamlit as st
 
 from agent import actions
-from agent.log import IMPORTED, Log
 from agent.state import State
-from agent.timeline import Turn, last_turns
+from agent.store.log import IMPORTED, Log
+from agent.views.timeline import Turn, last_turns
 from ui.web import sidebar, visit
 from ui.web.approval_card import approval_card
 from ui.web.escaping import escape

@@ -4,8 +4,8 @@ import streamlit as st
 
 from agent import actions
 from agent.config import LEARNER, ModelChoice, Pattern
-from agent.log import SCRATCH, Log
-from agent.timeline import last_turns
+from agent.store.log import SCRATCH, Log
+from agent.views.timeline import last_turns
 from data.money import Money
 from ui.web import visit
 from ui.web.escaping import escape

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from evals.demos import DEMOS, named
-from evals.demos.demo import SCRIPTED_SHOPPER, Demo, Performance
-from evals.demos.stage import CAP
+from demos import DEMOS, named
+from demos.demo import SCRIPTED_SHOPPER, Demo, Performance
+from demos.stage import CAP
 from ui import html_report
 from ui.web import visit
 from ui.web.escaping import escape

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from agent.log import Log
+from agent.store.log import Log
 from data.errors import Problem
 from ui.web import visit
 from ui.web.escaping import escape

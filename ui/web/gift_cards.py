@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from agent import actions
-from agent.conversations import shorten
+from agent.store.conversations import shorten
 from data.catalog.product import Product
 from data.catalog.sample_source import SAMPLE
 from data.errors import Problem
-from tools.effects import Card
+from tools.shopping.effects import Card
 from ui.web import visit
 from ui.web.escaping import escape
 from ui.wording import price_tag, small_print

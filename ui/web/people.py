@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from data.errors import Problem
-from tools.brief import Brief
-from tools.people import Person
+from tools.shopping.brief import Brief
+from tools.shopping.people import Person
 from ui.web import visit
 from ui.web.brief_panel import brief_form, describe
 from ui.web.escaping import escape

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from agent import actions
 from data.errors import Problem
 from data.money import Money
-from tools.plan import Part, Plan
-from tools.plan_changes import PersonChanges, PlanChanges
+from tools.group.plan import Part, Plan
+from tools.group.plan_changes import PersonChanges, PlanChanges
 from ui.web import visit
 from ui.web.escaping import escape
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agent.log import Log
+from agent.store.log import Log
 from data.tables import ConversationRow
 from ui.web import identity, visit
 from ui.web.brief_panel import brief_panel

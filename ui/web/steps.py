@@ -5,7 +5,7 @@ import textwrap
 
 import streamlit as st
 
-from agent.timeline import Entry, Turn
+from agent.views.timeline import Entry, Turn
 from ui.web.escaping import escape
 from ui.wording import meter
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from agent.state import State
-from agent.timeline import Turn
+from agent.views.timeline import Turn
 from ui.web.approval_card import draft_card
 from ui.web.escaping import escape
 from ui.web.gift_cards import gift_cards

@@ -9,9 +9,9 @@ import streamlit as st
 
 from agent import actions
 from agent.config import Config
-from agent.log import LOCAL, Action, Log
 from agent.service import GiftGenius
 from agent.state import State
+from agent.store.log import LOCAL, Action, Log
 from data.errors import Problem
 from data.links import is_loopback
 from data.settings import load_settings

@@ -1,8 +1,8 @@
 import pytest
 
 from data.catalog.sample_source import sample_products
-from tools.fit import rules_out
 from tools.reader import read
+from tools.shopping.fit import rules_out
 
 
 @pytest.mark.parametrize(

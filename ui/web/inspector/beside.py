@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agent.log import Log
+from agent.store.log import Log
 from ui.web import visit
 from ui.web.following import follow
 from ui.web.inspector.controls import controls

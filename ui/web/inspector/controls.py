@@ -9,7 +9,7 @@ import streamlit as st
 
 from agent import actions, patterns
 from agent.config import LEARNER, Limits, ModelChoice
-from agent.models.planner import Planner
+from agent.models.builtin import Planner
 from agent.models.protocol import Call, Message, new_call_id
 from agent.prompts import INSTRUCTIONS, build_request
 from agent.state import State

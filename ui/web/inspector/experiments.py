@@ -5,10 +5,10 @@ import streamlit as st
 from agent import actions
 from agent.config import LEARNER, ModelChoice
 from agent.events import UserSaid
-from agent.forks import fork
-from agent.log import IMPORTED, Log
 from agent.prompts import INSTRUCTIONS
-from agent.timeline import last_turns
+from agent.store.forks import fork
+from agent.store.log import IMPORTED, Log
+from agent.views.timeline import last_turns
 from data.errors import Problem
 from ui.web import visit
 from ui.web.following import follow

@@ -6,8 +6,8 @@ import streamlit as st
 
 from agent import events as e
 from agent.config import Limits
-from agent.inspection import History, Step
 from agent.run import Run
+from agent.views.inspection import History, Step
 from ui.web.escaping import escape
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from agent import traces
-from agent.log import IMPORTED, Log
+from agent.store.log import IMPORTED, Log
+from agent.views import traces
 from data import recordings
 from ui import html_report
 from ui.web import visit

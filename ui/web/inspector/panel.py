@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from agent.inspection import History
-from agent.log import Log
 from agent.service import GiftGenius
-from agent.timeline import last_turns
+from agent.store.log import Log
+from agent.views.inspection import History
+from agent.views.timeline import last_turns
 from ui.web.escaping import escape
 from ui.web.inspector import meters, step_views
 from ui.web.inspector.diagram import diagram, source, stage_of

@@ -5,8 +5,8 @@ import json
 import streamlit as st
 
 from agent import events as e
-from agent.inspection import Step, verdicts
 from agent.models.protocol import Message
+from agent.views.inspection import Step, verdicts
 from tools.toolbox import Toolbox
 from ui.web.escaping import escape
 from ui.web.steps import readable

@@ -1,0 +1,1 @@
+"""Where conversations are kept, and who runs them."""

@@ -1,0 +1,54 @@
+"""Where things were in earlier releases, so that programs written against those keep working."""
+
+import sys
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+
+def _into(old: str, new: str, modules: str) -> dict[str, str]:
+    return {f"{old}.{module}": f"{new}.{module}" for module in modules.split()}
+
+
+# A package takes its modules with it, unless they are listed themselves.
+MODULES = {
+    **_into("agent", "agent.store", "conversations forks lease log runner"),
+    **_into("agent", "agent.views", "inspection otlp replay spans telemetry timeline traces"),
+    **_into("agent", "agent.models", "replies"),
+    "agent.models.planner": "agent.models.builtin",
+    **_into("tools", "tools.shopping", "ask_user check_availability get_gift_details give_up plan_searches"),
+    **_into("tools", "tools.shopping", "present_gifts search_gifts update_brief"),
+    **_into("tools", "tools.shopping", "brief effects fit grounding people phrases picking"),
+    **_into("tools", "tools.group", "choose_gifts plan plan_changes plan_gifts plan_words"),
+    **_into("tools", "tools.checkout", "create_checkout_draft order"),
+    "evals.demos": "demos",
+    **_into("ui", "ui.commands", "catalog_command demo_command eval_command export_command"),
+    **_into("ui", "ui.commands", "demo_terminal doctor script terminal"),
+}
+# Names that left a module which is still there.
+NAMES = {
+    **_into("tools.shopping", "tools.shopping.state", "MAX_QUESTIONS Said Shopping"),
+}
+
+
+def moved_name(module: str, name: str) -> Any:
+    """For a module's `__getattr__`."""
+    if not (new := NAMES.get(f"{module}.{name}")):
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    return resolve_name(":".join(new.rsplit(".", 1)))
+
+
+class _Aliases(MetaPathFinder, Loader):
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        old = max((old for old in MODULES if f"{name}.".startswith(f"{old}.")), key=len, default=None)
+        return ModuleSpec(name, self, loader_state=MODULES[old] + name.removeprefix(old)) if old else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__
+        sys.modules[module.__name__] = import_module(module.__spec__.loader_state)  # the same one, not a copy
+
+
+sys.meta_path.insert(0, _Aliases())

@@ -1,0 +1,121 @@
+"""create_checkout_draft: the one tool with an effect outside the conversation.
+
+Calling it only prices an order. `recheck` and `create_draft` run after the shopper approves that order.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from data.catalog.product import Product
+from data.text import plain
+from tools.checkout.order import MAX_NOTE, MAX_QUANTITY, Line, Order
+from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool, as_json
+from tools.shopping.effects import Drafted
+from tools.shopping.fit import misfit
+
+NEEDS_OPTION = "has options. Ask the shopper which, and give it as variant: "
+
+
+class Item(Arguments):
+    id: str
+    quantity: int = Field(1, ge=1, le=MAX_QUANTITY)
+    variant: str | None = Field(None, description="The option chosen, if the gift has options")
+
+
+class Basket(Arguments):
+    items: ListOf[Item] = Field(min_length=1, max_length=20)
+    gift_note: str | None = Field(None, max_length=MAX_NOTE)
+
+
+def price_order(basket: Basket, context: Context) -> Order:
+    if context.shopping.decided:
+        raise Refusal("The shopper has just decided on an order. Tell them where it stands, and stop.")
+    products = _current((item.id for item in basket.items), context)
+    quantities: Counter[tuple[Product, str | None]] = Counter()
+    for item in basket.items:
+        product, variant = _chosen(products[item.id], item.variant)
+        quantities[product, variant] += item.quantity
+    lines = [
+        _line(product, variant, quantity, context) for (product, variant), quantity in quantities.items()
+    ]
+    return _order(lines, basket.gift_note, context)
+
+
+def recheck(order: Order, context: Context) -> Order | None:
+    """The order at today's prices if any has moved, which needs a new approval."""
+    products = _current((line.product.id for line in order.lines), context)
+    lines = [
+        line.model_copy(update={"product": _chosen(products[line.product.id], line.variant)[0]})
+        for line in order.lines
+    ]
+    current = _order(lines, order.gift_note, context)
+    changes = tuple(
+        f"The price of {now.product.title} changed from {then.product.price} to {now.product.price}."
+        for then, now in zip(order.lines, lines, strict=True)
+        if then.product.price != now.product.price
+    )
+    return current.model_copy(update={"warnings": changes + current.warnings}) if changes else None
+
+
+def create_draft(key: str, order: Order, context: Context) -> Result:
+    draft = context.checkout.create(key, order, context.conversation_id)
+    if context.people:
+        planned = [part.brief for part in plan.parts] if (plan := context.shopping.plan) else []
+        context.people.note_order(order, planned or context.shopping.briefs.values())
+    outcome = f"{draft.order.in_words()}, total {draft.order.total}. {draft.notice}"
+    return Result(text=f"Approved. Draft created: {outcome}", note=outcome, effect=Drafted(draft=draft))
+
+
+def _current(ids: Iterable[str], context: Context) -> dict[str, Product]:
+    return {product_id: context.current(product_id) for product_id in dict.fromkeys(ids)}
+
+
+def _line(product: Product, variant: str | None, quantity: int, context: Context) -> Line:
+    plan = context.shopping.plan
+    recipient, label = context.shopping.brief.relationship, None
+    if plan and (part := plan.part_with(product.id)):
+        recipient, label = part.name, plan.label(part)
+    return Line(product=product, quantity=quantity, variant=variant, recipient=recipient, label=label)
+
+
+def _chosen(product: Product, option: str | None) -> tuple[Product, str | None]:
+    """The product at the price and stock of the chosen option, and that option's name."""
+    if not product.variants or product.stock == 0:
+        return product, None
+    for variant in product.variants:
+        if plain(variant.name) == plain(option or ""):
+            return product.as_variant(variant), variant.name
+    names = as_json([variant.name for variant in product.variants if variant.stock != 0])
+    raise Refusal(f"{product.id} {NEEDS_OPTION}{names}", "stock")
+
+
+def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
+    plan = context.shopping.plan
+    budget, warnings = (plan.total, plan.gaps()) if plan else (context.shopping.brief.budget_max, [])
+    for line in lines:
+        product, part = line.product, plan and plan.part_with(line.product.id)
+        brief = part.brief if part else context.shopping.brief
+        if product.stock is not None and line.quantity > product.stock:
+            left = f"has only {product.stock} left" if product.stock else "is out of stock"
+            raise Refusal(f"{product.title} {left}, so no draft was made.", "stock")
+        if why := misfit(product, brief.model_copy(update={"budget_max": None}), context.today):
+            warnings.append(f"{product.title} {why}.")
+    if len({line.product.price.currency for line in lines}) > 1:
+        raise Refusal("These gifts are priced in different currencies. Make one draft for each.", "stock")
+    order = Order(lines=tuple(lines), gift_note=gift_note)
+    if budget and order.total.converts_to(budget.currency) and order.total.exceeds(budget):
+        warnings.append(f"The total is over your budget of {budget}.")
+    return order.model_copy(update={"warnings": tuple(warnings)})
+
+
+CREATE_CHECKOUT_DRAFT = Tool(
+    name="create_checkout_draft",
+    description="Once the shopper has chosen, show them an approval card. Only their button creates the draft.",
+    arguments=Basket,
+    run=price_order,
+    doing="Preparing a checkout draft",
+    checks=("ids", "stock"),
+    useful=lambda shopping: bool(shopping.cards) and not shopping.decided,
+)

@@ -1,0 +1,147 @@
+"""Whether a product is inside the brief. Search and the cards both ask here."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+from functools import cache, lru_cache
+
+from data.catalog.product import Product
+from data.catalog.sample_source import SAMPLE
+from data.text import mentions, stems, word_list
+from tools.shopping.brief import Brief
+
+ADULT = 18
+TYPICAL_ADULT = 35
+NOT_EQUIPMENT = {"book", "tickets", "voucher", "subscription"}
+
+
+def misfit(product: Product, brief: Brief, today: date) -> str | None:
+    """Why the product cannot be offered, or None if it can."""
+    if product.stock == 0:
+        return "is out of stock"
+    if brief.currency and not product.price.converts_to(brief.currency):
+        return f"is priced in {product.price.currency}, which has no exchange rate to {brief.currency}"
+    if brief.budget_max and product.price.exceeds(brief.budget_max):
+        return f"costs more than the budget of {brief.budget_max}"
+    if product.id in brief.rejected:
+        return "was turned down by the shopper"
+    if product.id in brief.given:
+        return "was already given to them"
+    if not _suits_age(product, brief):
+        return "does not suit their age"
+    if {"female": "masculine", "male": "feminine"}.get(brief.gender or "") in traits(product):
+        return "is made for another gender"
+    if brief.closeness == "distant" and "romantic" in traits(product):
+        return "is too personal"
+    if ships_to(product, brief.country) is False:
+        return f"does not ship to {brief.country}"
+    if brief.needed_by and (arrives := arrival(product, today)) and arrives > brief.needed_by:
+        return f"would arrive after {brief.needed_by}"
+    return next((f"is ruled out by 'no {term}'" for term in brief.avoid if rules_out(term, product)), None)
+
+
+def arrival(product: Product, today: date) -> date | None:
+    return None if product.delivery_days is None else today + timedelta(days=product.delivery_days)
+
+
+def ships_to(product: Product, country: str | None) -> bool | None:
+    return country in product.ships_to if country and product.ships_to else None
+
+
+def rules_out(term: str, product: Product) -> bool:
+    words, vague = stems(term), stems(word_list("taboos")["vague"])
+    subject = words - vague
+    about = stems(" ".join((product.title, product.category, *product.interests)))
+    if not _is_labelled(product):
+        about |= stems(product.description)
+    if not subject:
+        return "gear" in traits(product)
+    if (_traits_named(subject) or _traits_named(words)) & traits(product):
+        return True
+    for trait, names in word_list("taboos")["forms"].items():
+        if (form := words & stems(names)) and (trait != "food" or "alcohol" in traits(product)):
+            # A shop does not say what is gear, so everything is, but for books and experiences.
+            presumed = not (_is_labelled(product) or traits(product) & NOT_EQUIPMENT)
+            return subject - form <= about and (trait in traits(product) or presumed)
+    return any(name <= about for name in (subject, *_other_names(subject)))
+
+
+@lru_cache(maxsize=5000)
+def traits(product: Product) -> frozenset[str]:
+    """A product's own traits or, where its source has none to give, those that its words give away."""
+    if _is_labelled(product):
+        return frozenset(product.traits)
+    name, table = " | ".join((product.title, product.category, *product.interests)), word_list("taboos")
+    found = {
+        trait
+        for text, wanted in ((name, table["traits"]), (product.description, table["made_of"]))
+        for trait in _telltales_in(stems(text))
+        if trait in wanted
+        and not (
+            (unless := table["traits"][trait].get("unless"))
+            and mentions(f"{name} | {text}", unless.split(", "))
+        )
+    }
+    return frozenset(product.traits) | found
+
+
+def _is_labelled(product: Product) -> bool:
+    """Only the sample lists every product's traits and ages. A shop's tags say neither."""
+    return product.source == SAMPLE
+
+
+def _telltales_in(words: frozenset[str]) -> set[str]:
+    by_word = _telltales()
+    return {
+        trait for word in words & by_word.keys() for telltale, trait in by_word[word] if telltale <= words
+    }
+
+
+@cache
+def _telltales() -> dict[str, list[tuple[frozenset[str], str]]]:
+    """Each telltale and its trait, filed under one of its words."""
+    by_word = defaultdict(list)
+    for trait, listed in word_list("taboos")["traits"].items():
+        for telltale in map(stems, listed["telltale"].split(",")):
+            by_word[min(telltale)].append((telltale, trait))
+    return dict(by_word)
+
+
+def _youngest(product: Product) -> int:
+    if _is_labelled(product):
+        return product.min_age or 0
+    floors = word_list("taboos")["youngest"]
+    if product.min_age is not None:
+        return max(product.min_age, ADULT * ("alcohol" in traits(product) and product.max_age is None))
+    return int(max(floors.get(trait, 0) for trait in (*traits(product), "unknown")))
+
+
+def _suits_age(product: Product, brief: Brief) -> bool:
+    youngest = _youngest(product)
+    oldest = product.max_age
+    if brief.age is not None:
+        return youngest <= brief.age and (oldest is None or brief.age <= oldest)
+    if brief.may_be_a_child:
+        return youngest < ADULT
+    return oldest is None or oldest >= TYPICAL_ADULT
+
+
+@cache
+def _traits_named(words: frozenset[str]) -> frozenset[str]:
+    """The traits that an exclusion names: "flashy jewelry" names two, "big brands" none."""
+    names = {
+        (trait, stems(name))
+        for trait, listed in word_list("taboos")["traits"].items()
+        for name in listed["said"].split(",")
+    }
+    named = {(trait, name) for trait, name in names if name <= words}
+    covered = frozenset().union(*(name for _, name in named))
+    return frozenset(trait for trait, _ in named) if 2 * len(covered) >= len(words) else frozenset()
+
+
+@cache
+def _other_names(words: frozenset[str]) -> tuple[frozenset[str], ...]:
+    """Catalog words for the same thing: "movies" rules out films, "sneakers" trainers."""
+    groups = [f"{tag},{names}" for tag, names in word_list("interests")["same"].items()]
+    tags = [stems(group.split(",")[0]) for group in groups if words in map(stems, group.split(","))]
+    things = [list(map(stems, group.split(","))) for group in word_list("taboos")["same_thing"]]
+    return (*tags, *(name for group in things if words in group for name in group))

@@ -1,0 +1,37 @@
+"""`giftgenius demo`: plays a demo in the terminal, and fails if it does not end as promised."""
+
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from data.errors import Problem
+
+
+def demo(
+    name: Annotated[str | None, typer.Argument(help="The demo to play.", show_default=False)] = None,
+    list_names: Annotated[bool, typer.Option("--list", help="Print the names, one a line.")] = False,
+    play_all: Annotated[bool, typer.Option("--all", help="Play every demo.")] = False,
+    guard_off: Annotated[
+        bool, typer.Option("--guard-off", help="Show the damage that the guard prevents.")
+    ] = False,
+) -> None:
+    """Watch a guard at work in a scratch conversation. Needs no key."""
+    from demos import DEMOS, named
+    from ui.commands.demo_terminal import draw
+
+    if (name is not None) + list_names + play_all != 1:
+        raise Problem(f"Give one of --list, --all or a demo's name: {', '.join(DEMOS)}.")
+    if list_names:
+        print(*DEMOS, sep="\n")
+        return
+    console, failed = Console(highlight=False), []
+    for chosen in DEMOS.values() if name is None else [named(name)]:
+        performance = chosen.play(guard_on=not guard_off)
+        draw(performance, console)
+        if not performance.as_promised:
+            failed.append(chosen.name)
+    if play_all:
+        console.print(f"{len(DEMOS) - len(failed)} of {len(DEMOS)} demos ended as promised.", style="bold")
+    if failed:
+        raise Problem(f"Not as promised: {', '.join(failed)}.")
