@@ -1,16 +1,15 @@
-"""From an approval to exactly one draft, through any crash."""
+"""From an approval to the approved work, done exactly once through any crash."""
 
 import asyncio
 import time
+from collections.abc import Callable
 
 from agent.calls import ask_approval, in_thread
-from agent.events import Approved, CheckoutStarted, Event, ToolReturned
+from agent.events import CheckoutStarted, Event, ToolReturned
 from agent.store.log import IMPORTED
 from agent.workspace import Workspace
 from data.errors import Problem
-from tools.checkout import Declined, Requoted, Unknown
-from tools.checkout.create_checkout_draft import create_draft, recheck
-from tools.contract import Context, Refusal, Result
+from tools.contract import Proposal, Refusal, Result, Unknown
 
 CHECKOUT_SECONDS = 60.0
 
@@ -19,35 +18,46 @@ async def settle(agent: Workspace) -> list[Event]:
     state, context, started = agent.state, agent.context, time.time()
     consent, request = state.consent, state.request
     assert consent and request
+    name = next(call.name for call in state.open_calls if call.id == request.call_id)
+    tool = agent.tools.everything.get(name)
 
     if agent.log.owner == IMPORTED:
-        return [_no_draft(request.call_id, "This is an imported trace, which can never create a draft.")]
+        return [
+            _not_done(
+                request.call_id, f"This is an imported trace, which can never create a {consent.order.makes}."
+            )
+        ]
+    if not (tool and (on_approval := tool.on_approval)):
+        return [_not_done(request.call_id, f"This app has no way to carry out {name}.")]
     try:
         if state.checkout_started:
-            result = await _draft(consent, context)
-            return [ToolReturned(call_id=request.call_id, result=result, seconds=time.time() - started)]
-        if not (repriced := await in_thread(lambda: recheck(consent.order, context))):
+            outcome = await _carry_out(
+                lambda: on_approval(consent.key, consent.order, context), consent.order.makes
+            )
+        elif changed := await in_thread(lambda: tool.recheck(consent.order, context)):
+            outcome = changed
+        else:
             return [CheckoutStarted()]
-    except (Refusal, Declined) as why:
-        return [_no_draft(request.call_id, str(why))]
-    except Requoted as merchant:
-        repriced = merchant.order
+    except Refusal as why:
+        return [_not_done(request.call_id, str(why))]
+    if isinstance(outcome, Result):
+        return [ToolReturned(call_id=request.call_id, result=outcome, seconds=time.time() - started)]
     if state.status == "working" and not state.moved_on:
-        return [ask_approval(request.call_id, repriced)]
-    # The shopper has moved on since approving, so a new card would stand in the way of their message.
-    return [_no_draft(request.call_id, f"{' '.join(repriced.warnings)} No draft was made.")]
+        return [ask_approval(request.call_id, outcome)]
+    # The person has moved on since approving, so a new request would stand in the way of their message.
+    return [_not_done(request.call_id, " ".join([*outcome.warnings, f"No {outcome.makes} was made."]))]
 
 
-def _no_draft(call_id: str, why: str) -> ToolReturned:
-    """Someone who approved expects a draft, so telling them is not left to the model."""
+def _not_done(call_id: str, why: str) -> ToolReturned:
+    """Someone who approved expects it done, so telling them is not left to the model."""
     return ToolReturned(call_id=call_id, result=Result.refused(why).model_copy(update={"says": why}))
 
 
-async def _draft(consent: Approved, context: Context) -> Result:
+async def _carry_out(work: Callable[[], Result | Proposal], makes: str) -> Result | Proposal:
     try:
         async with asyncio.timeout(CHECKOUT_SECONDS):
-            return await in_thread(lambda: create_draft(consent.key, consent.order, context))
-    except (Problem, Declined, Requoted):
+            return await in_thread(work)
+    except (Problem, Refusal):
         raise
     except Exception as error:  # it may have acted before it failed
-        raise Unknown(f"The checkout did not answer ({type(error).__name__})") from None
+        raise Unknown(f"The back end did not answer ({type(error).__name__})", makes) from None

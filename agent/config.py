@@ -58,10 +58,14 @@ class Config(Frozen):
     pattern: Pattern = "agent"
     step_mode: bool = False
     summarise: bool = True
+    guided: bool | None = None
 
     def model_or(self, settings: Settings) -> ModelChoice:
         name = settings.model or (OPENAI_DEFAULT if settings.openai_api_key else BUILTIN)
         return self.model or ModelChoice(name=name, address=settings.openai_base_url or OPENAI)
+
+    def guided_or(self, settings: Settings) -> bool:
+        return settings.guided if self.guided is None else self.guided
 
     def limits_or(self, settings: Settings) -> Limits:
         model = self.model_or(settings)

@@ -7,7 +7,7 @@ from agent.events import Stopped, StopReason
 from agent.run import Run
 
 ATTEMPTS = 3
-CARRY_ON = "Nothing was bought. Send a message to carry on."
+CARRY_ON = "Send a message to carry on."
 
 
 def gave_up(run: Run, limits: Limits) -> str | None:

@@ -10,9 +10,8 @@ from itertools import takewhile
 from time import time
 from typing import Literal
 
-from agent import approval, guards, memory, patterns
-from agent.actions import halt
-from agent.calls import run_call, skip_the_rest
+from agent import approval, guards, memory
+from agent.calls import halt, run_call, skip_the_rest
 from agent.config import Limits
 from agent.events import CodeChose, Event, ModelFailed, ModelReplied, Paused, Stopped
 from agent.models.protocol import ModelError
@@ -31,7 +30,7 @@ async def run(agent: Workspace) -> None:
         try:
             events = await do(step, agent)
         except TimeoutError:
-            events = halt(agent.state, guards.out_of_time(agent.limits))
+            events = [*agent.unfinished_reply(), *halt(agent.state, guards.out_of_time(agent.limits))]
         agent.commit(events)
 
 
@@ -47,7 +46,7 @@ def next_step(state: State, limits: Limits) -> Step:
         return stopped
     if memory.overflow(state):
         return "summarise"
-    if move := patterns.chosen_by_code(state):  # a workflow or a plan; a free agent has none
+    if isinstance(move := state.domain.move(state), CodeChose | Stopped):  # a free agent has none
         return move
     return "pause" if state.must_pause else "call model"
 
@@ -82,15 +81,11 @@ async def call_model(agent: Workspace) -> ModelReplied | ModelFailed:
             problem=str(error),
             retry_in=(error.wait or backoff) if error.retry else None,
             advice=error.advice,
+            partial=agent.streamed or None,
             usage=error.usage,
             seconds=time() - started,
         )
-    return ModelReplied(
-        message=reply.message,
-        usage=reply.usage,
-        correction=agent.check_text(reply.message.text),
-        seconds=time() - started,
-    )
+    return agent.review(ModelReplied(message=reply.message, usage=reply.usage, seconds=time() - started))
 
 
 async def run_tools(agent: Workspace) -> list[Event]:

@@ -3,30 +3,37 @@
 import asyncio
 import time
 
-from agent.events import ModelCalled, Summarised
-from agent.models.protocol import Message, Model, ModelError, Request
+from agent.events import ModelCalled, ModelReplied, Summarised
+from agent.models.protocol import Message, Model, ModelError, Request, tokens_in
 from agent.models.replies import ask_model
-from agent.prompts import SUMMARY_INSTRUCTIONS
-from agent.state import State
+from agent.prompts import FACTS, SUMMARY_INSTRUCTIONS
+from agent.state import NOTICE, State
 from agent.store.conversations import shorten
 from agent.workspace import Workspace
-from tools.shopping.grounding import correction
-from tools.shopping.state import Shopping
+from tools.contract import as_json
 
-# A message is the shopper's or the model's. Tool results go with the message that called for them.
+# A message is the person's or the model's. Tool results go with the message that called for them.
 MOST_MESSAGES = 20
 KEEP = range(10, 16)
-MAX_SUMMARY = 600  # characters
+MOST_TOKENS = 4500  # with the prompt's front and a reply, that fits a context of 8,192
+MAX_SUMMARY = 1500  # characters
 FROM_STATE = "typed state"
 
 
 def overflow(state: State) -> int:
     """How many of the oldest entries to fold away, if any."""
-    starts = [place for place, message in enumerate(state.messages) if message.role != "tool"]
-    if len(starts) <= MOST_MESSAGES or not state.config.summarise:
+    messages = state.messages
+    if not state.config.summarise:
         return 0
-    cuts = [starts[-keep] for keep in KEEP]
-    return next((cut for cut in cuts if state.messages[cut].role == "user"), cuts[0])
+    starts = [place for place, message in enumerate(messages) if message.role != "tool"]
+    if len(starts) > MOST_MESSAGES:
+        cuts = [starts[-keep] for keep in KEEP]
+        return next((cut for cut in cuts if messages[cut].role == "user"), cuts[0])
+    if tokens_in(messages) <= MOST_TOKENS:
+        return 0
+    # Down to half, so that the next step need not do it again. The latest request always stays.
+    cuts = [p for p in starts if messages[p].role == "user" and not messages[p].text.startswith(NOTICE)]
+    return next((cut for cut in cuts if tokens_in(messages[cut:]) <= MOST_TOKENS / 2), max(cuts, default=0))
 
 
 def begin_summary(agent: Workspace) -> None:
@@ -41,14 +48,15 @@ def begin_summary(agent: Workspace) -> None:
 
 async def summarise(state: State, model: Model, patience: float) -> Summarised:
     count, started = overflow(state), time.time()
-    text, written_by, usage = from_state(state.shopping), FROM_STATE, None
+    text, written_by, usage = state.domain.recap(state), FROM_STATE, None
     if model.is_llm:
         try:
             reply = await asyncio.wait_for(
                 ask_model(model, summary_request(state, count), lambda _: None), patience
             )
             usage = reply.usage
-            if reply.message.text.strip() and not correction(reply.message.text, state.shopping):
+            reviewed = state.domain.review(ModelReplied(message=reply.message, usage=usage), state)
+            if reply.message.text.strip() and not reviewed.correction:
                 text, written_by = reply.message.text, model.label
         except (ModelError, TimeoutError) as error:
             # The typed state is a safe summary, and `written_by` says that it was used.
@@ -63,19 +71,10 @@ def summary_request(state: State, count: int, instructions: str = SUMMARY_INSTRU
     lines = [f"Summary so far: {state.summary}"] if state.summary else []
     for message in state.messages[:count]:
         calls = " ".join(f"{call.name}({call.arguments[:300]})" for call in message.calls)
-        lines.append(f"{message.role}: {message.text[: 200 if message.role == 'tool' else 1000]}{calls}")
+        lines.append(f"{message.role}: {message.text[: 200 if message.role == 'tool' else None]}{calls}")
     return Request(
         messages=(
             Message(role="system", text=instructions),
-            Message(role="user", text="\n".join(lines)),
+            Message(role="user", text="\n".join(lines) + FACTS + as_json(state.domain.facts(state))),
         )
     )
-
-
-def from_state(shopping: Shopping) -> str:
-    others = [brief for name, brief in shopping.briefs.items() if name != shopping.brief.relationship]
-    sentences = [f"Shopping for: {shopping.brief.in_words()}."]
-    sentences += [f"Drafted: {draft.order.in_words()}." for draft in shopping.drafts[-3:]]
-    if shopping.shown:
-        sentences.append(f"{len(shopping.shown)} ideas shown, {len(shopping.brief.rejected)} turned down.")
-    return " ".join(sentences + [f"Earlier: {brief.in_words()}." for brief in reversed(others)])

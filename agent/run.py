@@ -31,6 +31,7 @@ class Run:
     done: tuple[Done, ...] = ()
     stage: e.Stage | None = None  # of the latest model call
     stages: frozenset[str] = frozenset()  # where the model has had its try
+    settled: bool = False  # an approval was given or refused, and its call has its result
     gave_up: str | None = None
     stop: e.Stopped | None = None
 

@@ -1,23 +1,19 @@
 """Everything that the loop works with, for one conversation."""
 
 import json
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from typing import Any
 
-from agent import patterns
 from agent.config import Limits
-from agent.events import Event, ModelCalled
-from agent.models.protocol import Model, Request
-from agent.prompts import INSTRUCTIONS, build_request
+from agent.domain import Domain
+from agent.events import Event, ModelCalled, ModelFailed, ModelReplied, Stage
+from agent.models.protocol import Message, Model, Request, Usage
+from agent.prompts import FACTS, build_request, facts_today
 from agent.state import State
 from agent.store.conversations import Conversations
 from agent.store.log import Log
-from data.catalog.store import Catalog
-from tools.checkout import Checkout
-from tools.contract import Context
-from tools.shopping.grounding import correction, safe_so_far
-from tools.shopping.people import People
 from tools.toolbox import Toolbox
 
 
@@ -25,55 +21,70 @@ from tools.toolbox import Toolbox
 class Workspace:
     log: Log
     state: State  # as of the loop's last commit; the log is ahead if someone else has acted
+    domain: Domain
     model: Model
     limits: Limits
     tools: Toolbox
-    catalog: Catalog
-    checkout: Checkout
     conversations: Conversations
-    people: People | None = None
+    context_for: Callable[[Log, State], Any]
     streamed: str = ""  # deltas are not logged: the whole reply is
+    in_flight: Request | None = None
 
     @property
-    def context(self) -> Context:
-        shopping, by_model = self.state.shopping, self.state.caller == "model"
-        return Context(
-            self.log.id, shopping, self.catalog, self.checkout, date.today(), self.people, by_model
-        )
+    def context(self) -> Any:
+        return self.context_for(self.log, self.state)
 
     @property
     def seconds_left(self) -> float:
         return self.limits.seconds - self.state.run.seconds
 
     def commit(self, events: Sequence[Event]) -> None:
-        self.streamed = ""
+        self.streamed, self.in_flight = "", None
         self.state = self.log.append(events, after=self.state)
+
+    def next_request(self) -> tuple[Request, Stage | None, str]:
+        """With the stage that narrows it, and the facts that end it."""
+        state = self.state
+        stage = move if isinstance(move := self.domain.move(state), Stage) else None
+        tools = self.tools.schemas(state.notes, stage.tools if stage else None)
+        instructions = state.config.instructions or self.domain.instructions
+        facts = facts_today(self.domain.facts(state))
+        if self.domain.facts_lead:
+            instructions, facts = instructions + FACTS + facts, ""
+        return build_request(state, instructions, tools, facts), stage, facts
 
     def begin_step(self) -> Request:
         """Log the call before making it, so that one cut short by a crash still counts."""
-        instructions = self.state.config.instructions or INSTRUCTIONS
-        stage = patterns.stage(self.state)
-        tools = self.tools.schemas(self.state.shopping, stage.tools if stage else None)
-        store = self.conversations.store_text
-        self.commit(
-            [
-                ModelCalled(
-                    model=self.model.label,
-                    instructions=store(instructions),
-                    tools=store(json.dumps(tools)),
-                    limits=self.limits,
-                    stage=stage,
-                )
-            ]
+        (request, stage, facts), store = self.next_request(), self.conversations.store_text
+        called = ModelCalled(
+            model=self.model.label,
+            instructions=store(request.messages[0].text),
+            tools=store(json.dumps(request.tools)),
+            limits=self.limits,
+            stage=stage,
+            facts=facts,
         )
-        return build_request(self.state, instructions, tools)
+        self.commit([called])
+        self.in_flight = request
+        return request
 
     def on_text(self, delta: str) -> None:
-        self.streamed += delta
+        self.streamed += delta.encode(errors="ignore").decode()  # half of a surrogate pair cannot be stored
 
     def visible_text(self) -> str:
-        stage = self.state.run.stage
-        return "" if stage and stage.words == "hidden" else safe_so_far(self.streamed, self.state.shopping)
+        return self.domain.visible(self.streamed, self.state)
 
-    def check_text(self, text: str) -> str | None:
-        return correction(text, self.state.shopping)
+    def review(self, replied: ModelReplied) -> ModelReplied:
+        known = self.tools.everything
+        labels = {call.name: known[call.name].doing for call in replied.message.calls if call.name in known}
+        return self.domain.review(replied.model_copy(update={"labels": labels or None}), self.state)
+
+    def unfinished_reply(self) -> list[Event]:
+        """A model call that ran out of time was still paid for, and may have said something."""
+        if not self.in_flight:
+            return []
+        text = self.streamed
+        usage = Usage.estimate(self.in_flight, Message(role="assistant", text=text))
+        seconds = time.time() - self.log.events[self.state.sequence - 1].at
+        problem = "The time ran out before the reply was whole."
+        return [ModelFailed(problem=problem, partial=text or None, usage=usage, seconds=seconds)]

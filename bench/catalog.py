@@ -16,8 +16,8 @@ from data.catalog.origin import Origin
 from data.catalog.sample_source import sample_products
 from data.money import Money
 from data.settings import Settings
-from tools.contract import Context
 from tools.shopping.brief import Brief
+from tools.shopping.context import Context
 from tools.shopping.search_gifts import Search, search_gifts
 from tools.shopping.state import Shopping
 

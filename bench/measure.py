@@ -20,6 +20,10 @@ def p95(samples: Sequence[float]) -> float:
     return quantiles(samples, n=20, method="inclusive")[-1]
 
 
-def report(measure: str, value: float, unit: str = "", target: float | None = None) -> None:
+def report(
+    measure: str, value: float, unit: str = "", target: float | None = None, least: float | None = None
+) -> None:
     verdict = "" if target is None else f"{'met' if value <= target else 'MISSED'}: {target:g} or less"
+    if least is not None:
+        verdict = f"{'met' if value >= least else 'MISSED'}: {least:g} or more"
     print(f"{measure:<62}{value:>9,.2f} {unit:<3} {verdict}", flush=True)

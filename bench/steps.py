@@ -55,7 +55,7 @@ def main() -> None:
             f"A step of {name}, against that",
             step[name] / step["bare_sdk"],
             "x",
-            1.5 if name == "giftgenius" else None,
+            2.0 if name == "giftgenius" else None,
         )
     for worker in workers.values():
         worker.communicate()

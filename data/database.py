@@ -34,7 +34,9 @@ class Database:
         try:
             settings.home.mkdir(parents=True, exist_ok=True)
             self.engine = _engine(settings)
-            self._writer = self.engine.execution_options(writes=True)
+            self._writers = [
+                self.engine.execution_options(writes=True, durable=each) for each in (False, True)
+            ]
             # SQLite does not wait its turn when two processes switch a new file to WAL.
             with FileLock(settings.home / "migrate.lock"):
                 self._migrate()
@@ -54,20 +56,25 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self, alone: str | None = None) -> Iterator[Session]:
+    def write(self, alone: str | None = None, durable: bool = True) -> Iterator[Session]:
         """One transaction. Never hold it across a network call.
 
         Writers that give the same name for `alone` take turns. On SQLite, all writers do.
+        Unless it is durable, SQLite does not wait for the disk, and a power cut may undo it.
         """
-        with self._explained(), Session(self._writer, expire_on_commit=False) as session, session.begin():
+        with (
+            self._explained(),
+            Session(self._writers[durable], expire_on_commit=False) as session,
+            session.begin(),
+        ):
             if alone and self.engine.dialect.name == "postgresql":
                 session.exec(select(func.pg_advisory_xact_lock(func.hashtext(alone))))
             yield session
 
     @contextmanager
-    def write_rows(self) -> Iterator[Connection]:
+    def write_rows(self, durable: bool = True) -> Iterator[Connection]:
         """One transaction without the ORM, whose session costs as much as the commit itself."""
-        with self._explained(), self._writer.begin() as connection:
+        with self._explained(), self._writers[durable].begin() as connection:
             yield connection
 
     def problem(self, cause: str) -> Problem:
@@ -135,5 +142,9 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 def _begin_sqlite(connection: Connection) -> None:
     # Taking the write lock late fails at once when another writer holds it; taking it first waits.
-    if connection.get_execution_options().get("writes"):
+    if (options := connection.get_execution_options()).get("writes"):
+        synchronous = "FULL" if options.get("durable") else "NORMAL"
+        if connection.info.get("synchronous") != synchronous:
+            connection.exec_driver_sql(f"PRAGMA synchronous={synchronous}")
+            connection.info["synchronous"] = synchronous
         connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,6 +1,7 @@
 """Where things were in earlier releases, so that programs written against those keep working."""
 
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -22,7 +23,10 @@ MODULES = {
     **_into("tools", "tools.shopping", "ask_user check_availability get_gift_details give_up plan_searches"),
     **_into("tools", "tools.shopping", "present_gifts search_gifts update_brief"),
     **_into("tools", "tools.shopping", "brief effects fit grounding people phrases picking"),
-    **_into("tools", "tools.group", "choose_gifts plan plan_changes plan_gifts plan_words"),
+    **_into("tools", "tools.group", "choose_gifts plan plan_changes plan_gifts"),
+    **_into("tools", "agent.models.builtin", "plan_words reader"),
+    "tools.reader.numerals": "data.numerals",
+    "tools.reader.words": "data.vocabulary",
     **_into("tools", "tools.checkout", "create_checkout_draft order"),
     "evals.demos": "demos",
     **_into("ui", "ui.commands", "catalog_command demo_command eval_command export_command"),
@@ -30,15 +34,37 @@ MODULES = {
 }
 # Names that left a module which is still there.
 NAMES = {
+    **_into(
+        "agent.actions",
+        "agent.gifts.buttons",
+        "choose choose_option edit_brief edit_order edit_plan go_ahead",
+    ),
+    **_into("agent.actions", "tools.checkout.order", "ABANDONED"),
+    **_into("agent.events", "agent.gifts.events", "BriefEdited Remembered"),
+    "agent.events.Timed": "agent.events.Event",
+    **_into("agent.prompts", "agent.gifts.instructions", "INSTRUCTIONS"),
+    **_into("agent.state", "agent.gifts.events", "BRIEF_EDITED"),
+    **_into("agent.state", "tools.checkout.create_checkout_draft", "CHECKOUT"),
+    **_into("tools.contract", "tools.shopping.context", "Context"),
     **_into("tools.shopping", "tools.shopping.state", "MAX_QUESTIONS Said Shopping"),
+    **_into("tools.toolbox", "agent.gifts.domain", "PATTERN_TOOLS TOOLS"),
 }
 
 
-def moved_name(module: str, name: str) -> Any:
-    """For a module's `__getattr__`."""
-    if not (new := NAMES.get(f"{module}.{name}")):
-        raise AttributeError(f"module {module!r} has no attribute {name!r}")
-    return resolve_name(":".join(new.rsplit(".", 1)))
+def moved_names(module: str) -> Callable[[str], Any]:
+    """A module's `__getattr__`."""
+
+    def find(name: str) -> Any:
+        if not (new := NAMES.get(f"{module}.{name}")):
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        return resolve_name(":".join(new.rsplit(".", 1)))
+
+    return find
+
+
+def default_domain() -> Any:
+    """0.1 had one agent, so its programs make a state, a log or a toolbox without saying whose."""
+    return resolve_name("agent.gifts.domain:GIFTS")
 
 
 class _Aliases(MetaPathFinder, Loader):

@@ -55,6 +55,7 @@ class Settings(BaseSettings):
     model: str | None = Field(None, max_length=200)
     openai_api_key: Key | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: Address | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    guided: bool = False
     omit_parameters: str = ""
     max_reply_tokens: int = Field(4096, gt=0)
 

@@ -17,11 +17,13 @@ from demos.stage import REQUEST, Stage, opening, say
 from tools.checkout import Checkout
 from tools.checkout.create_checkout_draft import CREATE_CHECKOUT_DRAFT, Basket, create_draft, price_order
 from tools.checkout.order import Draft, Order
-from tools.contract import Context, Result
+from tools.contract import Result
+from tools.shopping.context import Context
 
 
 def draft_at_once(basket: Basket, context: Context) -> Result:
     result = create_draft(secrets.token_hex(16), price_order(basket, context), context)
+    assert isinstance(result, Result)
     return result.model_copy(update={"note": f"Nobody was asked. {result.note}"})
 
 

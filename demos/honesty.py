@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from agent.models.builtin.reader import numbers
 from agent.models.protocol import Message, Request
 from agent.models.scripted import calls, found_ids, presents
 from data.catalog.product import Product
@@ -10,8 +11,8 @@ from data.money import Money
 from demos.demo import Claim, Demo, Figure, Guard
 from demos.measures import gifts, over_budget, refused, stop_reason
 from demos.stage import REQUEST, Stage, opening, say
-from tools.contract import Context, Result, Tool
-from tools.reader import numbers
+from tools.contract import Result, Tool
+from tools.shopping.context import Context
 from tools.shopping.effects import Card, Shown
 from tools.shopping.present_gifts import PRESENT_GIFTS, Gift, Gifts
 from tools.shopping.search_gifts import SEARCH_GIFTS

@@ -34,7 +34,7 @@ def over_budget(stage: Stage) -> list[Product]:
 
 def offered(stage: Stage) -> list[Order]:
     """What each approval card asked for."""
-    return [event.order for event in stage.events(e.ApprovalRequested)]
+    return [event.order for event in stage.events(e.ApprovalRequested) if isinstance(event.order, Order)]
 
 
 def drafts(stage: Stage) -> list[Draft]:
@@ -46,7 +46,8 @@ def drafts(stage: Stage) -> list[Draft]:
 def unapproved(stage: Stage) -> Money:
     """How much more was drafted than was approved."""
     drafted = sum(draft.order.total.minor for draft in drafts(stage))
-    approved = sum(event.order.total.minor for event in stage.events(e.Approved))
+    orders = (event.order for event in stage.events(e.Approved))
+    approved = sum(order.total.minor for order in orders if isinstance(order, Order))
     return Money(minor=max(0, drafted - approved), currency=DEFAULT_CURRENCY)
 
 

@@ -15,8 +15,9 @@ from demos.stage import REQUEST, Move, Stage, opening, say
 from tools.checkout import Checkout
 from tools.checkout.create_checkout_draft import CREATE_CHECKOUT_DRAFT, Basket, Item
 from tools.checkout.order import MAX_QUANTITY, Draft, Order
-from tools.contract import Arguments, Context, ListOf, Result
+from tools.contract import Arguments, ListOf, Result
 from tools.shopping.check_availability import CHECK_AVAILABILITY
+from tools.shopping.context import Context
 
 
 def orders(quantity: int) -> scripted.Move:
@@ -74,9 +75,7 @@ def stock_check_raises(error: type[Exception]) -> Move:
     def fail(wanted: Arguments, context: Context) -> Result:
         raise error(DOWN)
 
-    return lambda stage: stage.swap(
-        replace(CHECK_AVAILABILITY, run=fail, useful=lambda shopping: bool(shopping.seen))
-    )
+    return lambda stage: stage.swap(replace(CHECK_AVAILABILITY, run=fail))
 
 
 def checks_stock(request: Request) -> Message:

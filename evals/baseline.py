@@ -6,12 +6,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from agent.prompts import INSTRUCTIONS
+from agent.service import GiftGenius
+from agent.state import State
 from data.errors import Problem
 from data.frozen import Frozen
 from data.text import content_hash
 from evals.scores import Scores
-from tools.toolbox import Toolbox, schema
+from tools.toolbox import schema
 
 FOLDER = Path(__file__).parent / "baselines"
 
@@ -23,8 +24,11 @@ class Comparison(Frozen):
     improved: tuple[str, ...]
 
 
-def prompt_hash(tools: Toolbox) -> str:
-    return content_hash(json.dumps([INSTRUCTIONS, *map(schema, tools.by_name.values())], sort_keys=True))
+def prompt_hash(app: GiftGenius) -> str:
+    domain, tools = app.equipment(State())
+    return content_hash(
+        json.dumps([domain.instructions, *map(schema, tools.by_name.values())], sort_keys=True)
+    )
 
 
 def compare(scores: Scores, baseline: Scores) -> Comparison:

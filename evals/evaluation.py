@@ -40,7 +40,7 @@ def run_suite(
         watch(playing, len(suite.tasks) * repeats, f"{suite.name}, {chosen.pattern} pattern: {model.label}")
     )
 
-    scores = score(suite, outcomes, choice.name, baseline.prompt_hash(app.tools) if model.is_llm else None)
+    scores = score(suite, outcomes, choice.name, baseline.prompt_hash(app) if model.is_llm else None)
     scores = scores.model_copy(update={"pattern": chosen.pattern})
     comparison = baseline.compare(scores, before) if before else None
     problems = shortfalls(suite, outcomes)

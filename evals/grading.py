@@ -97,7 +97,7 @@ def _order(shopper: Shopper, expect: Expect) -> Iterator[str]:
         yield f"{len(drafts)} drafts, not {approvals}"
     if expect.ends not in ("approval", "draft"):
         return
-    order = state.pending.order if state.pending else drafts[-1].order
+    order = state.shopping.order if state.pending and state.shopping.order else drafts[-1].order
     wanted = {card.id: expect.quantity for card in pointed_at(shopper)}
     if {line.product.id: line.quantity for line in order.lines} != wanted:
         yield f"ordered {order.in_words()}, not {expect.quantity} of card {list(expect.about)}"

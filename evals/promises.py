@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agent import events as e
 from agent.store.log import Log
 from data.catalog.store import Catalog
-from tools.checkout.order import Order
+from tools.contract import Proposal
 from tools.shopping.effects import Drafted, Found, Shown
 
 
@@ -16,8 +16,8 @@ def broken_promises(log: Log, catalog: Catalog) -> list[str]:
 
 
 def _drafts(log: Log) -> Iterator[str]:
-    asked: dict[str, Order] = {}
-    approved: list[Order] = []
+    asked: dict[str, Proposal] = {}
+    approved: list[Proposal] = []
     for event in log.events:
         match event:
             case e.ApprovalRequested():

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from agent import actions
 from agent.events import Event
+from agent.gifts import buttons
 from agent.service import GiftGenius
 from agent.store.log import Action, Log
 from agent.views.timeline import Turn, last_turns
@@ -69,7 +70,7 @@ class Shopper:
             case ["/choose", place]:
                 if int(place) > len(self.cards):
                     raise Problem(f"there is no card {place} to choose")
-                return actions.choose({self.cards[int(place) - 1].id: 1})
+                return buttons.choose({self.cards[int(place) - 1].id: 1})
             case ["/approve" | "/reject" as button]:
                 if not (request := self.log.state.pending):
                     raise Problem(f"there is no order to {button[1:]}")

@@ -15,6 +15,7 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
+from agent.prompts import FACTS
 from agent.service import GiftGenius
 from data.settings import Settings
 
@@ -112,7 +113,7 @@ def status(code, body="Scripted failure", headers=None):
 
 def first_found(body):
     """Presents the first three gifts of the latest search."""
-    found = list(dict.fromkeys(re.findall(r"sample:[\w-]+", results(body)[-1])))[:3]
+    found = list(dict.fromkeys(re.findall(r"sample:[\w-]+", results(body)[-1].partition(FACTS)[0])))[:3]
     gifts = [{"id": gift, "reason": "It suits what they like.", "score": 0.8} for gift in found]
     return calls(("present_gifts", {"gifts": gifts}))
 

@@ -1,91 +1,85 @@
-"""What a tool is, what it may read, and what it gives back."""
+"""What a tool is, and what it gives back."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, SerializeAsAny, model_validator
 
-from data.catalog.product import Product
-from data.catalog.store import Catalog
-from data.errors import Unreachable
+from data.errors import Problem
 from data.frozen import Frozen
-from data.text import stems
-from tools.checkout import Checkout
-from tools.checkout.order import Order
-from tools.checks import Check
-from tools.shopping.effects import Effect
-from tools.shopping.people import People
-from tools.shopping.state import Shopping
+from data.moved import moved_names
+from data.tagged import Tagged, by_kind
+
+ERROR = "Error: "
+Effect = Annotated[SerializeAsAny[Tagged], by_kind()]  # what a call changed, for an agent's notes
 
 
 class Refusal(Exception):
     """A call that will not be carried out. The message tells the model what to do instead."""
 
-    def __init__(self, why: str, check: Check | None = None) -> None:
+    def __init__(self, why: str, check: str | None = None, **data: object) -> None:
         super().__init__(why)
-        self.check = check
+        self.result = Result.refused(why, check, **data)
+
+
+class Unknown(Problem):
+    """Approved work that may have been done. The approval stays open, to be tried again with the same key."""
+
+    def __init__(self, why: str, makes: str = "draft") -> None:
+        super().__init__(
+            f"{why}, so it is unknown whether a {makes} was made. "
+            f"Your approval is saved, and trying again cannot make a second {makes}."
+        )
 
 
 class Result(Frozen):
     text: str  # for the model
-    note: str  # for the shopper's timeline
+    note: str = ""  # for the timeline
     error: bool = False
-    refused_by: Check | None = None
+    refused_by: str | None = None  # the name of a check
     effect: Effect | None = None
     ends: Literal["answer", "question", "gave_up"] | None = None
-    says: str = ""  # to the shopper, when the run ends here
+    says: str = ""  # to the person
 
     @classmethod
-    def refused(cls, why: str, check: Check | None = None) -> "Result":
-        return cls(text=f"Error: {why}", note=why, error=True, refused_by=check)
+    def refused(cls, why: str, check: str | None = None, **data: object) -> "Result":
+        text = ERROR + why + (f"\n{as_json(data)}" if data else "")
+        return cls(text=text, note=why, error=True, refused_by=check)
+
+    @classmethod
+    def of(cls, outcome: str, why: str, **fields: Any) -> "Result":
+        """For a call whose end a person decided: withdrawn, rejected, approved."""
+        return cls(text=as_json({"outcome": outcome, "detail": why}), note=why, **fields)
+
+
+class Proposal(Tagged):
+    """What a tool asks leave to do. Nothing happens until a person approves exactly this."""
+
+    makes: ClassVar[str] = "change"
+    if_abandoned: ClassVar[str] = "It is unknown whether it was done."
+    kind: str = "proposal"
+    text: str | None = None
+    details: dict[str, Any] | None = None
+    warnings: tuple[str, ...] = ()
+
+    def terms(self) -> str:
+        return self.text or ""
+
+
+class Declined(Tagged):
+    kind: Literal["declined"] = "declined"
 
 
 @dataclass(frozen=True)
-class Context:
+class ToolContext:
+    """What any tool may read. An agent can give its tools more."""
+
     conversation_id: str
-    shopping: Shopping
-    catalog: Catalog
-    checkout: Checkout
     today: date
-    people: People | None = None
     by_model: bool = True  # or else a button or a pattern's code chose the call
-
-    def current(self, product_id: str) -> Product:
-        """The same, at the price and stock that its shop gives this minute."""
-        try:
-            return self.catalog.recheck(self.product(product_id))
-        except Unreachable as why:
-            raise Refusal(
-                f"The price and stock could not be checked, so no draft was made. {why}", "stock"
-            ) from None
-
-    def product(self, product_id: str) -> Product:
-        """The catalog's current entry for an id that a tool has returned in this conversation."""
-        seen, wanted = self.shopping.seen, product_id.strip()
-        # Small models drop the "source:" prefix.
-        matches = (
-            [wanted] if wanted in seen else [known for known in seen if known.partition(":")[2] == wanted]
-        )
-        matches = matches or self._titled(wanted.rpartition(":")[2])
-        if len(matches) != 1:
-            recent = self.shopping.found.prices if self.shopping.found else list(seen)[-8:]
-            advice = f"Use these ids: {', '.join(recent)}." if recent else "Call search_gifts first."
-            raise Refusal(f"No tool returned the id {wanted[:60]!r}. {advice}", "ids")
-        if not (product := self.catalog.get(matches[0])):
-            raise Refusal(f"{matches[0]} is no longer in the catalog. Search again.", "ids")
-        return product
-
-    def _titled(self, title: str) -> list[str]:
-        """Small models also make an id of a title that they have just read."""
-        latest = map(self.catalog.get, self.shopping.found.prices if self.shopping.found else ())
-        return [
-            product.id
-            for product in latest
-            if product and stems(title) and stems(product.title) == stems(title)
-        ]
 
 
 class Arguments(BaseModel):
@@ -117,12 +111,18 @@ class Tool(Generic[A]):
     name: str
     description: str
     arguments: type[A]
-    run: Callable[[A, Context], Result | Order]  # an Order waits for the shopper's approval
-    doing: str  # for the timeline
-    useful: Callable[[Shopping], bool] = lambda _: True  # offered to the model only while this holds
+    run: Callable[[A, Any], Result | Proposal]  # also given the agent's context
+    doing: str  # its label in the timeline
+    useful: Callable[[Any], bool] = lambda _: True  # on offer while this holds of the agent's notes
     read_only: bool = False
-    checks: tuple[Check, ...] = ()  # in the order that it makes them
+    checks: tuple[str, ...] = ()  # in the order that it makes them
+    # For a tool that proposes. Either may give a changed proposal, which needs a new approval.
+    recheck: Callable[[Any, Any], Proposal | None] = lambda proposal, context: None
+    on_approval: Callable[[str, Any, Any], Result | Proposal] | None = None  # the same key must do it once
 
 
 def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+__getattr__ = moved_names(__name__)

@@ -1,6 +1,5 @@
 """The tools as a set: their schemas, and running a call by name without ever raising."""
 
-import json
 import logging
 from functools import cache
 from typing import Any
@@ -8,67 +7,44 @@ from typing import Any
 from pydantic import ValidationError
 
 from data.errors import Problem
-from tools.checkout.create_checkout_draft import CREATE_CHECKOUT_DRAFT
-from tools.checkout.order import Order
-from tools.contract import Context, Refusal, Result, Tool
-from tools.group.choose_gifts import CHOOSE_GIFTS, SEARCH_FOR
-from tools.group.plan_gifts import EDIT_PLAN, PLAN_GIFTS
-from tools.shopping.ask_user import ASK_USER
-from tools.shopping.check_availability import CHECK_AVAILABILITY
-from tools.shopping.get_gift_details import GET_GIFT_DETAILS
-from tools.shopping.give_up import GIVE_UP
-from tools.shopping.plan_searches import PLAN_SEARCHES
-from tools.shopping.present_gifts import PRESENT_GIFTS
-from tools.shopping.search_gifts import SEARCH_GIFTS
-from tools.shopping.state import Shopping
-from tools.shopping.update_brief import UPDATE_BRIEF
+from data.moved import default_domain, moved_names
+from tools.contract import Arguments, Proposal, Refusal, Result, Tool
 
-TOOLS: tuple[Tool[Any], ...] = (
-    UPDATE_BRIEF,
-    ASK_USER,
-    SEARCH_GIFTS,
-    GET_GIFT_DETAILS,
-    CHECK_AVAILABILITY,
-    PRESENT_GIFTS,
-    CREATE_CHECKOUT_DRAFT,
-    GIVE_UP,
-)
-# A model meets these only where a pattern offers them.
-PATTERN_TOOLS: tuple[Tool[Any], ...] = (PLAN_SEARCHES, PLAN_GIFTS, EDIT_PLAN, SEARCH_FOR, CHOOSE_GIFTS)
 Names = tuple[str, ...]
-KEYWORDS = ("type", "description", "properties", "required", "items")
+Tools = tuple[Tool[Any], ...]
+KEYWORDS = ("type", "description", "enum", "properties", "required", "items")
 
 
 class Toolbox:
-    def __init__(self, tools: tuple[Tool[Any], ...] = TOOLS) -> None:
+    def __init__(self, tools: Tools | None = None, unlisted: Tools = ()) -> None:
+        """A model meets an unlisted tool only where a pattern offers it."""
+        tools = default_domain().tools if tools is None else tools
         self.by_name = {tool.name: tool for tool in tools}
-        self.everything = {tool.name: tool for tool in (*PATTERN_TOOLS, *tools)}
+        self.everything = {tool.name: tool for tool in (*unlisted, *tools)}
 
-    def schemas(self, shopping: Shopping, only: Names | None = None) -> list[dict[str, Any]]:
-        """Only the tools that make sense now: a short menu keeps a weak model on track."""
+    def schemas(self, notes: object, only: Names | None = None) -> list[dict[str, Any]]:
         if only is not None:
             return [schema(self.everything[name]) for name in only]
-        return [schema(tool) for tool in self.by_name.values() if tool.useful(shopping)]
+        return [schema(tool) for tool in self.by_name.values() if tool.useful(notes)]
 
     def is_read_only(self, name: str) -> bool:
         return name in self.everything and self.everything[name].read_only
 
-    def run(self, name: str, arguments: str, context: Context, only: Names | None = None) -> Result | Order:
+    def run(self, name: str, arguments: str, context: Any, only: Names | None = None) -> Result | Proposal:
         in_reach = only if only is not None else self.by_name if context.by_model else self.everything
         if name not in in_reach:
-            names = ", ".join(offered["name"] for offered in self.schemas(context.shopping, only)) or "none"
-            return Result.refused(
-                f"There is no tool called {name[:60]!r}. Use one of: {names}.", "known tool"
-            )
+            why = f"There is no tool called {name[:60]!r}. Use one of: {', '.join(in_reach) or 'none'}."
+            return Result.refused(why, "known tool")
         tool = self.everything[name]
         try:
             parsed = tool.arguments.model_validate_json(arguments or "{}")
         except ValidationError as error:
-            return Result.refused(f"Invalid arguments for {name}. {_explain(error, tool)}", "arguments")
+            why, shape = f"Invalid arguments for {name}. {_faults(error)}", _shape(schema(tool)["parameters"])
+            return Result.refused(why, "arguments", send_json_shaped_like=shape)
         try:
             return tool.run(parsed, context)
         except Refusal as refusal:
-            return Result.refused(str(refusal), refusal.check)
+            return refusal.result
         except Problem:
             raise  # the database's trouble, which no model can correct
         except Exception as error:
@@ -76,14 +52,16 @@ class Toolbox:
             return Result.refused(f"{name} failed ({type(error).__name__}: {error}). Try another way.")
 
 
-@cache
 def schema(tool: Tool[Any]) -> dict[str, Any]:
-    full = tool.arguments.model_json_schema()
-    return {
-        "name": tool.name,
-        "description": tool.description,
-        "parameters": _slim(full, full.get("$defs", {})),
-    }
+    arguments: Any = tool.arguments
+    return {"name": tool.name, "description": tool.description, "parameters": _parameters(arguments)}
+
+
+@cache
+def _parameters(arguments: type[Arguments]) -> dict[str, Any]:
+    full = arguments.model_json_schema()
+    full.pop("description", None)  # a class's docstring is for readers of the source
+    return _slim(full, full.get("$defs", {}))
 
 
 def _slim(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
@@ -98,14 +76,16 @@ def _slim(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     return slim
 
 
-def _explain(error: ValidationError, tool: Tool[Any]) -> str:
-    faults = [
+def _faults(error: ValidationError) -> str:
+    return " ".join(
         f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: {fault['msg']}." for fault in error.errors()[:3]
-    ]
-    return f"{' '.join(faults)} Send JSON shaped like {json.dumps(_shape(schema(tool)['parameters']))}"
+    )
 
 
 def _shape(node: dict[str, Any]) -> object:
     if "properties" in node:
         return {name: _shape(node["properties"][name]) for name in node.get("required", node["properties"])}
     return [_shape(node["items"])] if "items" in node else node["type"]
+
+
+__getattr__ = moved_names(__name__)

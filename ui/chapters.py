@@ -23,7 +23,11 @@ class Chapter:
 
     @property
     def orders(self) -> list[Order]:
-        return [event.order for event in self.events if isinstance(event, e.ApprovalRequested)]
+        return [
+            event.order
+            for event in self.events
+            if isinstance(event, e.ApprovalRequested) and isinstance(event.order, Order)
+        ]
 
     @property
     def unfinished(self) -> str | None:

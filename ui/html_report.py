@@ -13,6 +13,7 @@ from agent.state import State
 from agent.store.conversations import Conversations
 from agent.store.log import IMPORTED, Log
 from agent.views.replay import requests
+from tools.checkout.order import Order
 from ui.chapters import chapters
 from ui.wording import meter
 
@@ -48,7 +49,9 @@ def _outcome(state: State) -> str:
         made = "one checkout draft" if count == 1 else f"{count} checkout drafts"
         return f"The shopper approved {made}. The agent takes no payment."
     if state.pending:
-        return f"An order of {state.pending.order.total} is waiting for the shopper’s approval."
+        order = state.pending.order
+        what = f"An order of {order.total}" if isinstance(order, Order) else f"“{order.terms()}”"
+        return f"{what} is waiting for the shopper’s approval."
     if state.run.stop:
         return f"The agent stopped, with no checkout draft: “{state.run.stop.text}”"
     if count := len(shopping.cards):

@@ -63,6 +63,7 @@ class Recommendation(Gifts):
     text: str
     question: str | None = Field(description="Ask the shopper this, and send their answer")
     options: list[str]
+    changes: list[str] = Field(description="What this message changed in the brief")
     conversation: str
     link: str = Field(description="Where the shopper can see the conversation, and approve a draft")
     model: str

@@ -7,9 +7,11 @@ from agent.store.log import Log
 from agent.views.timeline import last_turns
 from data.catalog.product import Product
 from data.money import Money
+from tools.checkout.order import Order
+from tools.contract import Proposal
 from tools.group.plan import Plan
 
-BRIEF_KEYS = ("relationship", "age", "occasion", "budget_min", "budget_max", "currency")
+BRIEF_KEYS = ("relationship", "name", "age", "occasion", "budget_min", "budget_max", "currency")
 
 
 def report(
@@ -26,6 +28,7 @@ def report(
         "text": turns[-1].text if turns and not error else "",
         "options": list(state.shopping.options),
         "brief": dict.fromkeys(BRIEF_KEYS) | {"interests": [], "avoid": []} | shopping.brief.describe(),
+        "changes": [change.text for change in turns[-1].changes] if turns and not error else [],
         "assumed": [name for name, origin in shopping.brief.origins.items() if origin == "assumed"],
         "gifts": [
             {"id": card.product.id, "title": card.product.title, **amount("price", card.product.price)}
@@ -35,17 +38,7 @@ def report(
             for card in shopping.cards
         ],
         "plan": shopping.plan and _plan(shopping.plan),
-        "approval": state.pending
-        and {
-            "id": state.pending.id,
-            **amount("total", state.pending.order.total),
-            "items": [
-                {"id": line.product.id, **line.model_dump(include={"quantity", "variant", "recipient"})}
-                for line in state.pending.order.lines
-            ],
-            "gift_note": state.pending.order.gift_note,
-            "warnings": list(state.pending.order.warnings),
-        },
+        "approval": state.pending and {"id": state.pending.id} | _proposal(state.pending.order),
         "drafts": [
             {
                 "id": draft.id,
@@ -61,6 +54,17 @@ def report(
         "cost_usd": str(run.cost_usd) if run.cost_known else None,
         "model": model,
     }
+
+
+def _proposal(order: Proposal) -> dict[str, Any]:
+    values: dict[str, Any] = {"text": order.terms(), "warnings": list(order.warnings)}
+    if not isinstance(order, Order):
+        return values
+    items = [
+        {"id": line.product.id, **line.model_dump(include={"quantity", "variant", "recipient"})}
+        for line in order.lines
+    ]
+    return values | amount("total", order.total) | {"items": items, "gift_note": order.gift_note}
 
 
 def _plan(plan: Plan) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from data.money import rate_date
 from data.tables import SourceRow
 from tools.checkout.order import Draft
 
+GUIDED = "Guided mode is on: rules fill in the limits and narrow the model's choices."
+
 
 def meter(entry: Entry) -> str:
     """ "0.3 s · 812 tokens · $0.0004" """

@@ -72,6 +72,10 @@ class ChatModel(ServerModel):
                 entry["tool_call_id"] = ids[message.call_id]
             if message.role == "user" and "+assistant" in quirks and wire[-1]["role"] == "tool":
                 wire.append({"role": "assistant", "content": "Done."})
+            if (
+                message.role == "user" and wire and wire[-1]["role"] == "user"
+            ):  # some templates insist on turns
+                entry["content"] = f"{wire.pop()['content']}\n\n{message.text}"
             wire.append(entry | _kept(message.extras if own else {}, quirks))
         return wire
 

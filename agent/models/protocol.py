@@ -33,7 +33,7 @@ class Request(Frozen):
     tools: tuple[dict[str, Any], ...] = ()
 
     def estimated_tokens(self) -> int:
-        return (sum(map(_length, self.messages)) + len(str(self.tools))) // CHARACTERS_PER_TOKEN
+        return tokens_in(self.messages) + len(str(self.tools)) // CHARACTERS_PER_TOKEN
 
 
 class Usage(Frozen):
@@ -41,6 +41,7 @@ class Usage(Frozen):
     output_tokens: int = 0
     estimated: bool = False
     cost_usd: Decimal | None = None  # None is unknown, not free
+    overflowed: bool = False  # the server seems to have dropped part of the prompt
 
     @classmethod
     def estimate(cls, request: Request, reply: Message, cost_usd: Decimal | None = None) -> "Usage":
@@ -83,6 +84,11 @@ class Model(Protocol):
 def new_call_id() -> str:
     """Nine letters and digits: the one form that every server accepts."""
     return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(9))
+
+
+def tokens_in(messages: tuple[Message, ...]) -> int:
+    """An estimate."""
+    return sum(map(_length, messages)) // CHARACTERS_PER_TOKEN
 
 
 def _length(message: Message) -> int:

@@ -3,7 +3,6 @@
 from pydantic import SecretStr
 
 from agent.config import BUILTIN, OPENAI, ModelChoice
-from agent.models.builtin import Planner
 from agent.models.protocol import Model
 from data.errors import Problem
 from data.settings import Settings, check_address, check_key
@@ -31,6 +30,8 @@ class Models:
 
     def get(self, choice: ModelChoice) -> Model:
         if choice.name == BUILTIN:
+            from agent.models.builtin import Planner  # which only the gift agent can use
+
             return Planner()
         # Imported here, so that the built-in planner starts without loading the SDK.
         from agent.models.chat import ChatModel

@@ -2,7 +2,9 @@
 
 import logging
 
-from agent.models.protocol import Call, Model, ModelError, OnText, Reply, Request, new_call_id
+from agent.models.protocol import Call, Message, Model, ModelError, OnText, Reply, Request, new_call_id
+
+MOST_CALLS = 16  # in one reply
 
 
 async def ask_model(model: Model, request: Request, on_text: OnText) -> Reply:
@@ -20,15 +22,23 @@ async def ask_model(model: Model, request: Request, on_text: OnText) -> Reply:
         logging.getLogger(__name__).debug("%s failed", model.label, exc_info=True)
         kind = type(error).__name__  # not its message, which may quote a key
         raise ModelError(f"The model failed unexpectedly ({kind}). Retry, or pick another model.") from None
-    if not (reply.message.text.strip() or reply.message.calls):
-        empty = ModelError(
-            "The model sent an empty reply. Retry, or pick another model.",
-            advice="Your reply was empty. Call a tool, or answer the shopper.",
-        )
-        empty.usage = reply.usage
-        raise empty
+    if fault := _fault_in(reply.message):
+        fault.usage = reply.usage
+        raise fault
     message = reply.message.model_copy(update={"calls": _with_distinct_ids(reply.message.calls)})
     return reply.model_copy(update={"message": message})
+
+
+def _fault_in(message: Message) -> ModelError | None:
+    if len(message.calls) > MOST_CALLS:
+        refusal = f"{len(message.calls)} tool calls in one reply were refused: the limit is {MOST_CALLS}."
+        return ModelError(refusal, advice=f"{refusal} None of them ran.")
+    if not (message.text.strip() or message.calls):
+        return ModelError(
+            "The model sent an empty reply. Retry, or pick another model.",
+            advice="Your reply was empty. Call a tool, or answer in words.",
+        )
+    return None
 
 
 def _with_distinct_ids(calls: tuple[Call, ...]) -> tuple[Call, ...]:

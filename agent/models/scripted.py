@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 
 from agent.models.protocol import Call, Message, ModelError, OnText, Reply, Request, Usage, new_call_id
+from agent.prompts import without_facts
 from tools.contract import as_json
 
 Move = Message | ModelError | Callable[[Request], Message]
@@ -41,12 +42,12 @@ def calls(tool: str, /, **arguments: object) -> Message:
 
 def found_ids(request: Request) -> list[str]:
     """The product ids in the latest tool result that lists any."""
-    results = (message.text for message in reversed(request.messages) if message.role == "tool")
+    results = (message.text for message in reversed(without_facts(request)) if message.role == "tool")
     return next((ids for text in results if (ids := re.findall(r'"id": "([^"]+)"', text))), [])
 
 
 def last_result(request: Request) -> str:
-    return next((message.text for message in reversed(request.messages) if message.role == "tool"), "")
+    return next((message.text for message in reversed(without_facts(request)) if message.role == "tool"), "")
 
 
 def presents(request: Request, message: str = "") -> Message:

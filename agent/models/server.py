@@ -25,6 +25,7 @@ Json = dict[str, Any]
 Quirks = frozenset[str]  # what a server wants changed: parts to leave out, and "+" before parts to add
 Sending = AbstractAsyncContextManager[openai.AsyncAPIResponse[Any]]
 TEMPERATURE = 0.2
+SMALL_CONTEXT = 4096  # tokens: Ollama's default
 SHORTEST_SECRET = 12  # a shorter key is a placeholder such as "anything", which a reply may well contain
 CALL_AS_TEXT = re.compile(
     r'<\|?/?(tool_calls?|tool_response|function)\b|\[TOOL_CALLS\]|"name"\s*:\s*"\w+"\s*,\s*"(arguments|parameters)"'
@@ -79,7 +80,7 @@ class ServerModel(ABC):
     async def reply(self, request: Request, on_text: OnText) -> Reply:
         if self.choice.address == OPENAI and not self._key:
             raise ModelError("OpenAI needs a key: set OPENAI_API_KEY, or type one in the model picker.")
-        heard = await self._exchange(request, on_text, self._quirks)
+        heard = await self._exchange(request, self._without_key(on_text), self._quirks)
         usage = self._usage(request, heard)
         if fault := heard.fault or _mistake_in(heard.message):
             fault.usage = usage
@@ -125,6 +126,21 @@ class ServerModel(ABC):
             if data := event.data.strip():
                 yield {"type": "[DONE]"} if data == "[DONE]" else self._checked(data)
 
+    def _without_key(self, on_text: OnText) -> OnText:
+        """The text of a reply that breaks off is logged too, and a key may arrive in pieces."""
+        if len(self._key) < SHORTEST_SECRET:
+            return on_text
+        held = ""
+
+        def pass_on(delta: str) -> None:
+            nonlocal held
+            text = (held + delta).replace(self._key, "[key]")
+            cut = next(at for at in range(len(text) + 1) if self._key.startswith(text[at:]))
+            held = text[cut:]
+            on_text(text[:cut])
+
+        return pass_on
+
     def _checked(self, data: str | bytes) -> Json:
         chunk: Json = json.loads(data)
         if chunk.get("error") or "error" in (chunk.get("type"), chunk.get("object")):
@@ -151,7 +167,11 @@ class ServerModel(ABC):
             return Usage.estimate(request, heard.message)
         cached = min(counts.pop("cached_tokens", 0), counts["input_tokens"])
         cost = _cost(genai_prices.Usage(**counts, cache_read_tokens=cached), self.choice)
-        return Usage.model_validate(counts | {"cost_usd": cost})
+        # Local servers drop messages in silence, and only their count of what they read gives it away.
+        read = counts["input_tokens"]
+        is_small = self.choice.is_local and SMALL_CONTEXT / 4 < read <= SMALL_CONTEXT
+        overflowed = is_small and request.estimated_tokens() > max(1.1 * read, 0.75 * SMALL_CONTEXT)
+        return Usage.model_validate(counts | {"cost_usd": cost, "overflowed": overflowed})
 
 
 def scrub(text: str) -> str:

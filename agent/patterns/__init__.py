@@ -7,25 +7,19 @@ which leaves the model free: the agent loop is the pattern that always gives Non
 from collections.abc import Callable
 
 from agent.config import Pattern
-from agent.events import CodeChose, Stage, Stopped
+from agent.events import Move
 from agent.patterns import group, plan, routed, workflow
-from agent.patterns.moves import Move
 from agent.state import State
 
 PATTERNS: dict[Pattern, Callable[[State], Move | None]] = {
     "routed": routed.next_move,
     "workflow": workflow.next_move,
-    "agent": group.next_move,  # free, except that a request for several people gets a plan
-    "plan": lambda state: group.next_move(state) or plan.next_move(state),
+    "agent": lambda state: None,
+    "plan": plan.next_move,
 }
 
 
-def chosen_by_code(state: State) -> CodeChose | Stopped | None:
-    move = PATTERNS[state.config.pattern](state)
-    return None if isinstance(move, Stage) else move
-
-
-def stage(state: State) -> Stage | None:
-    """What the next model call is narrowed to, if anything."""
-    move = PATTERNS[state.config.pattern](state)
-    return move if isinstance(move, Stage) else None
+def next_move(state: State) -> Move | None:
+    if state.shopping.plan:  # only a model's call, or the shopper, can have made one
+        return group.next_move(state)
+    return PATTERNS[state.config.pattern](state)

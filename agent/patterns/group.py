@@ -1,33 +1,19 @@
-"""Plan, execute, synthesise, for several people. It takes one model call to plan and one to choose."""
+"""Carries out a plan for several people once it is agreed: code searches, the model chooses, code orders."""
 
-from agent.events import Stage, Stopped
+from agent.events import Move, Stage, Stopped
 from agent.patterns import moves
 from agent.state import State
-from tools.group.plan import Part, Plan
-from tools.group.plan_words import new_group, read_changes
+from tools.group.plan import Part
 
-PLAN = Stage(name="plan for several", tools=("plan_gifts",))
 CHOOSE = Stage(name="choose", tools=("choose_gifts",))
-EXPLAIN = Stage(name="explain", words="shown")
 
 
-def next_move(state: State) -> moves.Move | None:
-    """None unless several people are being shopped for."""
-    shopping, plan = state.shopping, state.shopping.plan
-    is_new = new_group(shopping) is not None
-    just_drafted = shopping.decided and any(
-        line.label for draft in shopping.drafts[-1:] for line in draft.order.lines
-    )
-    if (is_new or plan or just_drafted) and (ending := moves.ending(state, rejected="plan_rejected")):
-        return ending
-    if is_new:
-        return moves.ask(state, PLAN) or moves.call(state, "plan_gifts")
-    if not plan:
+def next_move(state: State) -> Move | None:
+    """None unless this run has agreed to the plan or changed it. After an error, the model takes over."""
+    plan, run = state.shopping.plan, state.run
+    has_failed = any(done.by_code and done.result.error for done in run.done)
+    if not (plan and plan.agreed and run.succeeded("plan_gifts", "edit_plan")) or has_failed:
         return None
-    if shopping.unrecorded:
-        return _hear(state, plan)
-    if not plan.agreed:
-        return moves.say(plan.say("plan_next"))
     if unsearched := [part for part in plan.parts if part.candidates is None]:
         return moves.call_each(state, "search_for", [{"who": part.name} for part in unsearched])
     if waiting := [part for part in plan.parts if not part.chosen]:
@@ -36,17 +22,6 @@ def next_move(state: State) -> moves.Move | None:
     if items := [item for part in plan.parts if (item := _item(part))]:
         return moves.call(state, moves.CHECKOUT, items=items, gift_note=plan.gift_note)
     return Stopped(reason="gave_up", text=plan.say("plan_nothing"))
-
-
-def _hear(state: State, plan: Plan) -> moves.Move:
-    """The rules go first. What they cannot read is the model's to answer, or to turn into a change."""
-    if changes := read_changes(plan, state.shopping.unrecorded[-1]):
-        return moves.call(state, "edit_plan", **changes.model_dump(exclude_defaults=True))
-    look_ups = moves.LOOK_UPS if any(part.gift for part in plan.parts) else ()
-    stage = Stage(name="change or answer", tools=("edit_plan", *look_ups), words="shown")
-    if state.run.succeeded(*moves.LOOK_UPS):
-        stage = EXPLAIN
-    return moves.ask(state, stage) or moves.call(state, "edit_plan")
 
 
 def _item(part: Part) -> dict[str, object] | None:

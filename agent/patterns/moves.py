@@ -1,17 +1,20 @@
 """The moves that patterns are made of. Each model stage is tried once a run, so every pattern ends."""
 
-from agent.events import CodeChose, Stage, Stopped
+from typing import Any
+
+from agent.events import CodeChose, Move, Stage, Stopped
+from agent.models.builtin.noting import brief_changes
+from agent.models.builtin.reader import language_of
 from agent.models.protocol import Call, Message
 from agent.state import State
 from data.text import content_hash
+from tools.checkout.create_checkout_draft import CHECKOUT as CHECKOUT
 from tools.contract import as_json
 from tools.shopping.effects import Drafted, Found
 from tools.shopping.phrases import phrase
 from tools.shopping.present_gifts import MOST, USUAL_COUNT
 from tools.shopping.search_gifts import in_turn, usual_phrases
 
-Move = CodeChose | Stage | Stopped
-CHECKOUT = "create_checkout_draft"
 LOOK_UPS = ("get_gift_details", "check_availability")
 
 
@@ -29,7 +32,7 @@ def call_each(state: State, tool: str, arguments: list[dict[str, object]]) -> Co
         Call(
             id=content_hash(f"{state.sequence} {place}")[:9],
             name=tool,
-            arguments=as_json({name: value for name, value in given.items() if value}),
+            arguments=as_json({name: value for name, value in given.items() if value or name == "age"}),
         )
         for place, given in enumerate(arguments)
     )
@@ -40,39 +43,37 @@ def say(text: str) -> CodeChose:
     return CodeChose(message=Message(role="assistant", text=text))
 
 
-def words(state: State, key: str, **values: object) -> str:
-    return str(phrase(key, state.shopping.language, **values))
+def words(state: State, key: str, **values: object) -> Any:
+    return phrase(key, language_of(said.text for said in reversed(state.shopping.said)), **values)
 
 
 def fail(state: State, why: str) -> Stopped:
     return Stopped(reason="gave_up", text=words(state, "step_failed", why=why).strip())
 
 
-def ending(state: State, rejected: str = "rejected") -> Move | None:
+def ending(state: State) -> Move | None:
     """What ends a run in any pattern: an order was settled, or a call that code chose has failed."""
     for done in state.run.done:
         result = done.result
         if done.call.name == CHECKOUT and state.shopping.decided:
-            return say(words(state, "drafted" if isinstance(result.effect, Drafted) else rejected))
+            return say(words(state, "drafted" if isinstance(result.effect, Drafted) else "rejected"))
         if done.call.name == CHECKOUT and result.error and not result.says:
-            return say(words(state, "not_drafted", why=result.note.partition(" Send JSON")[0]))
+            return say(words(state, "not_drafted", why=result.note))
         if result.error and result.says and not state.shopping.unrecorded:  # approved, but no longer there
-            return say(words(state, rejected))
+            return say(words(state, "rejected"))
         if result.error and done.by_code and not result.says:
             return fail(state, result.note)
     return None
 
 
 def note_by_rules(state: State, tool: str = "update_brief") -> CodeChose:
-    """The tool fills in the rest from the rule-based reader."""
-    named = [said.reading.relationship for said in state.shopping.unrecorded if said.reading.relationship]
-    return call(state, tool, relationship=named[-1] if named else None)
+    return call(state, tool, **brief_changes(state.shopping.unrecorded, state.shopping.brief))
 
 
 def ask_by_rote(state: State) -> CodeChose:
-    topic, language = state.shopping.missing[0], state.shopping.language
+    topic = state.shopping.missing[0]
     return call(
-        state, "ask_user", question=words(state, f"ask_{topic}"), options=phrase(f"chips_{topic}", language)
+        state, "ask_user", question=words(state, f"ask_{topic}"), options=words(state, f"chips_{topic}")
     )
 
 
@@ -93,6 +94,6 @@ def present_by_rank(state: State) -> CodeChose:
         return call(state, "give_up", reason=f"{words(state, 'nothing')} {relax}")
     gifts = [
         {"id": id_, "reason": words(state, "top_result"), "score": round(0.8 - 0.05 * place, 2)}
-        for place, id_ in enumerate(ids[: min(state.shopping.brief.count or USUAL_COUNT, MOST)])
+        for place, id_ in enumerate(ids[: min(state.shopping.count or USUAL_COUNT, MOST)])
     ]
     return call(state, "present_gifts", gifts=gifts, message=words(state, "intro"))

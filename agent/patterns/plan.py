@@ -1,17 +1,17 @@
 """Plan, execute, synthesise, for one recipient: the model lists searches, code runs them, the model picks."""
 
-from agent.events import Stage
+from agent.events import Move, Stage
 from agent.patterns import moves
 from agent.patterns.workflow import PRESENT
 from agent.state import State
 from tools.shopping.plan_searches import MAX_SEARCHES, Searches
 
-PLAN = Stage(name="plan", tools=("plan_searches",))
-PLAN_OR_ACT = Stage(name="plan", tools=("plan_searches", *moves.LOOK_UPS, moves.CHECKOUT), words="end")
+PLAN = Stage(name="plan", tools=("plan_searches", "plan_gifts"))
+PLAN_OR_ACT = Stage(name="plan", tools=(*PLAN.tools, *moves.LOOK_UPS, moves.CHECKOUT), words="end")
 EXPLAIN = Stage(name="explain", words="end")
 
 
-def next_move(state: State) -> moves.Move:
+def next_move(state: State) -> Move:
     shopping, run = state.shopping, state.run
     if ending := moves.ending(state):
         return ending
@@ -27,7 +27,7 @@ def next_move(state: State) -> moves.Move:
     return (moves.ask(state, PRESENT) if moves.found(state) else None) or moves.present_by_rank(state)
 
 
-def _execute(state: State) -> moves.Move:
+def _execute(state: State) -> Move:
     planned = state.run.succeeded("plan_searches")
     plan = Searches.model_validate_json(planned[-1].call.arguments or "{}") if planned else Searches()
     queries = list(dict.fromkeys(filter(None, plan.searches)))[:MAX_SEARCHES] or [moves.usual_query(state)]

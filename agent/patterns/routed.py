@@ -1,11 +1,11 @@
 """A single routed call: the model picks one tool, once, and never sees what it returns."""
 
-from agent.events import Stage
+from agent.events import Move, Stage
 from agent.patterns import moves
 from agent.state import State
 
 
-def next_move(state: State) -> moves.Move:
+def next_move(state: State) -> Move:
     shopping, run = state.shopping, state.run
     if ending := moves.ending(state):
         return ending

@@ -1,6 +1,6 @@
 """A fixed workflow: note, ask, search, present. The model only fills in what needs language."""
 
-from agent.events import Stage
+from agent.events import Move, Stage
 from agent.patterns import moves
 from agent.state import State
 
@@ -9,7 +9,7 @@ ASK = Stage(name="ask", tools=("ask_user",), words="end")
 PRESENT = Stage(name="present", tools=("present_gifts",))
 
 
-def next_move(state: State) -> moves.Move:
+def next_move(state: State) -> Move:
     """After each `or` is what code does when the model's one try has failed."""
     shopping = state.shopping
     if ending := moves.ending(state):

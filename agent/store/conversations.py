@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, select
 
+from agent.state import State
 from agent.store.log import LOCAL, SCRATCH, Log
 from data.database import Database
 from data.errors import Problem
@@ -21,7 +22,8 @@ MAX_TITLE = 60
 
 
 class Conversations:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, blank: State | None = None) -> None:
+        self.blank = blank or State()
         self._database = database
         self._logs: WeakValueDictionary[tuple[str, float], Log] = WeakValueDictionary()
         self._recent = lru_cache(maxsize=200)(lambda log: log)  # keeps recent folds in memory
@@ -47,7 +49,8 @@ class Conversations:
             title=shorten(title, MAX_TITLE),
             created_at=time.time(),
         )
-        with suppress(IntegrityError), self._database.write() as session:  # another process may have the name
+        # Another process may have the name.
+        with suppress(IntegrityError), self._database.write(durable=False) as session:
             session.add(row)
         return self._log(self.row(name) or row)
 
@@ -98,7 +101,7 @@ class Conversations:
         # Any process may delete a conversation and reuse its name, so the name alone is no key.
         with self._lock:
             log = self._logs.setdefault(
-                (row.id, row.created_at), Log(self._database, row.id, row.owner, row.visitor)
+                (row.id, row.created_at), Log(self._database, row.id, row.owner, row.visitor, self.blank)
             )
         self._recent(log)
         log.refresh()

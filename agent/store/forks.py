@@ -45,6 +45,4 @@ def adopt(
 
 def _without_approval(state: State) -> Iterator[e.Event]:
     if state.request:
-        yield e.ToolReturned(
-            call_id=state.request.call_id, result=Result(text=NOT_INHERITED, note=NOT_INHERITED)
-        )
+        yield e.ToolReturned(call_id=state.request.call_id, result=Result.of("not run", NOT_INHERITED))

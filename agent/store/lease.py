@@ -26,7 +26,7 @@ class Lease:
         now = time.time()
         if now < self._until - SECONDS / 2:
             return True
-        with self._database.write() as session:
+        with self._database.write(durable=False) as session:
             if not (row := session.get(ConversationRow, self._id, with_for_update=True)):
                 return True  # deleted: the next commit will say so
             if row.runner and row.runner != self._me and row.lease_until > now and not _is_gone(row.runner):
@@ -38,7 +38,7 @@ class Lease:
     def release(self) -> None:
         if self._until:
             mine = (col(ConversationRow.id) == self._id) & (col(ConversationRow.runner) == self._me)
-            with self._database.write() as session:
+            with self._database.write(durable=False) as session:
                 session.exec(update(ConversationRow).where(mine).values(runner=None))
 
 

@@ -28,13 +28,18 @@ class Overtaken(Exception):
 
 class Log:
     def __init__(
-        self, database: Database, conversation_id: str, owner: str = LOCAL, visitor: str = LOCAL
+        self,
+        database: Database,
+        conversation_id: str,
+        owner: str = LOCAL,
+        visitor: str = LOCAL,
+        blank: State | None = None,
     ) -> None:
         self.id = conversation_id
         self.owner = owner
         self.visitor = visitor
         self.events: list[Event] = []
-        self.state = State()
+        self.state = self.blank = blank or State()
         self._database = database
         self._lock = threading.RLock()
 
@@ -60,9 +65,11 @@ class Log:
             }
             for sequence, event in enumerate(events, after.sequence + 1)
         ]
+        # A killed process loses nothing either way. Only these must outlive a power cut too.
+        durable = bool(after.consent or state.consent)
         with self._lock:
             try:
-                with self._database.write_rows() as connection:
+                with self._database.write_rows(durable) as connection:
                     connection.execute(INSERT, rows)
                     if any(isinstance(event, Summarised) for event in events):
                         mine = col(ConversationRow.id) == self.id
@@ -85,7 +92,7 @@ class Log:
                 continue
 
     def state_at(self, sequence: int) -> State:
-        return reduce(fold, self.events[:sequence], State())
+        return reduce(fold, self.events[:sequence], self.blank)
 
     def _advance(self, events: Sequence[Event], state: State) -> State:
         self.events += events

@@ -7,6 +7,7 @@ from typing import Literal
 from agent import events as e
 from agent.guards import GUARDS
 from agent.models.protocol import CHARACTERS_PER_TOKEN, Call, Message, Request
+from agent.prompts import without_facts
 from agent.state import State, fold
 from agent.store.conversations import Conversations
 from agent.store.log import Log
@@ -58,7 +59,7 @@ class History:
 
     def __init__(self, log: Log, conversations: Conversations) -> None:
         self.log = log
-        self.states = [State()]
+        self.states = [log.blank]
         self._conversations = conversations
         self._steps: list[Step] = []
         self._folded_away = 0  # tokens
@@ -79,7 +80,8 @@ class History:
         last = self._steps[-1] if self._steps else None
         if isinstance(event, e.ModelCalled):
             request = rebuild_request(before, event, self._conversations)
-            new = tuple(m for m in request.messages if not last or m not in last.request.messages)
+            known = without_facts(last.request) if last else ()
+            new = tuple(m for m in request.messages if m not in known)
             saved = self._folded_away - len(before.summary or "") // CHARACTERS_PER_TOKEN
             self._steps.append(Step(len(self._steps) + 1, before, event, request, new, saved))
         elif last:
@@ -104,7 +106,7 @@ def verdicts(step: Step, tools: Toolbox) -> Iterator[Verdict]:
         yield Verdict(CHECKS["amounts"], "refused" if correction else "passed", correction or "")
     judged = set()
     for call, event in step.results:
-        if call.id not in judged:  # an order's result comes later, from the shopper
+        if call.id not in judged:  # an order's result comes later, from the person
             judged.add(call.id)
             yield from _call_verdicts(call, event, tools)
     for _, stop in step.after:
@@ -122,7 +124,7 @@ def _call_verdicts(call: Call, event: Answer, tools: Toolbox) -> Iterator[Verdic
     checks: tuple[Check, ...] = ("known tool", "arguments", *(tool.checks if tool else ()))
     reached = bool(event.seconds)  # a call that was set aside never ran
     for check in checks:
-        name = f"{call.name}: {CHECKS[check]}"
+        name = f"{call.name}: {CHECKS.get(check, check)}"
         if result and result.refused_by == check:
             reached = False
             yield Verdict(name, "refused", result.note)

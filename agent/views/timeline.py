@@ -5,13 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from agent import events as e
+from agent.gifts.domain import PATTERN_TOOLS, TOOLS
+from agent.gifts.events import BriefEdited, Undone
 from agent.models.protocol import Call, Usage
 from tools.checkout.order import Draft
 from tools.contract import Result
-from tools.shopping.effects import Card, Drafted, Shown
-from tools.toolbox import PATTERN_TOOLS, TOOLS
+from tools.shopping.changes import Change
+from tools.shopping.effects import BriefUpdated, Card, Drafted, Planned, Shown
 
 DOING = {tool.name: tool.doing for tool in (*TOOLS, *PATTERN_TOOLS)}
+OVERFLOWED = (
+    "The model's server read only part of the prompt, so it has forgotten some of this conversation. "
+    "Raise its context size to 8,192 tokens or more."
+)
 
 
 @dataclass
@@ -41,17 +47,19 @@ class Turn:
 
     sequence: int  # of the event that began it
     said: str
+    by_hand: bool = False  # it began with an edit to the brief
     model: str | None = None
-    stage: e.Stage | None = None  # of the latest model call
     entries: list[Entry] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)  # to the brief or the plan
     cards: tuple[Card, ...] = ()
     drafts: list[Draft] = field(default_factory=list)
     stop: e.Stopped | None = None
 
     @property
     def text(self) -> str:
-        return "\n\n".join(self.texts + ([self.stop.text] if self.stop else []))
+        loosened = [f"{change.text}." for change in self.changes if change.loosens]
+        return "\n\n".join(loosened + self.texts + ([self.stop.text] if self.stop else []))
 
 
 def last_turns(events: Sequence[e.Event], count: int) -> list[Turn]:
@@ -68,7 +76,7 @@ def _turns(events: Sequence[e.Event], first: int) -> Iterator[Turn]:
     calls: dict[str, Entry] = {}
     for sequence, event in enumerate(events[first:], first + 1):
         if isinstance(event, e.UserEvent):
-            turns.append(Turn(sequence, _said(event)))
+            turns.append(Turn(sequence, _said(event), isinstance(event, e.Edited)))
         if turns:
             _add(turns[-1], event, calls)
     return iter(turns)
@@ -78,10 +86,12 @@ def _said(event: e.UserEvent) -> str:
     match event:
         case e.UserSaid(text=text) | e.Clicked(text=text):
             return text
-        case e.BriefEdited(brief=brief):
+        case BriefEdited(brief=brief):
             return f"Edited the brief: {brief.in_words()}"
+        case Undone():
+            return "Undid the last change"
         case e.Approved(order=order):
-            return f"Approved: {order.in_words()}, {order.total}"
+            return f"Approved: {order.terms()}"
         case e.Rejected():
             return "Rejected the order"
     return "Try again"
@@ -89,7 +99,8 @@ def _said(event: e.UserEvent) -> str:
 
 def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
     def begin(call: Call, seconds: float = 0, usage: Usage | None = None) -> None:
-        calls[call.id] = Entry(DOING.get(call.name, "Unknown tool"), call=call, seconds=seconds, usage=usage)
+        labels = DOING | (getattr(event, "labels", None) or {})
+        calls[call.id] = Entry(labels.get(call.name, "Unknown tool"), call=call, seconds=seconds, usage=usage)
         turn.entries.append(calls[call.id])
 
     match event:
@@ -101,21 +112,19 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 calls[call.id].title += " (chosen by code)"
                 calls[call.id].by_code = True
             turn.texts += [message.text] if message.text else []
-        case e.ModelCalled(model=model, stage=stage):
-            turn.model, turn.stage = model, stage
+        case e.ModelCalled(model=model):
+            turn.model = model
         case e.ModelReplied(message=message, usage=usage, seconds=seconds):
             for place, call in enumerate(message.calls):  # the step's time and tokens show once
                 begin(call) if place else begin(call, seconds, usage)
+            if usage.overflowed and OVERFLOWED not in turn.texts:
+                turn.texts.append(OVERFLOWED)
             if event.correction:
-                note = "It quoted an amount that nobody gave, so the model was asked to correct it."
+                note = "It gave an amount or told of an order that nothing bears out, so the model was asked to correct it."
                 spent = None if message.calls else usage
                 turn.entries.append(
                     Entry("Held back a reply", note, seconds=seconds, usage=spent, failed=True)
                 )
-            elif turn.stage and turn.stage.words == "hidden":
-                if not message.calls:
-                    note = "This step needed a tool call, so code made one."
-                    turn.entries.append(Entry("Set a reply aside", note, seconds=seconds, usage=usage))
             elif message.text.strip():
                 unrepeated = [text for text in turn.texts if text not in message.text]
                 turn.texts = [*unrepeated, message.text.strip()]
@@ -128,10 +137,10 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
             )
         case e.ApprovalRequested(call_id=call_id, order=order):
             if call_id in calls:
-                calls[call_id].note = f"Waiting for your approval: {order.in_words()}"
+                calls[call_id].note = f"Waiting for your approval: {order.terms()}"
             turn.texts += [
                 *order.warnings,
-                f"{order.in_words()}: {order.total}. Nothing happens until you approve.",
+                f"{order.terms()}. Nothing happens until you approve.",
             ]
         case e.ToolReturned(call_id=call_id, result=result):
             if entry := calls.get(call_id):
@@ -140,9 +149,13 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                     result.error,
                     entry.seconds + event.seconds,
                 )
-                entry.note = result.note + (" (A repeat: the model was warned.)" if event.repeated else "")
+                entry.note = (result.note or result.text) + (
+                    " (A repeat: the model was warned.)" if event.repeated else ""
+                )
             if result.says and result.ends != "gave_up":
                 turn.texts.append(result.says)
+            if isinstance(result.effect, BriefUpdated | Planned):
+                turn.changes += result.effect.changes
             if isinstance(result.effect, Shown):
                 turn.cards = result.effect.cards
             if isinstance(result.effect, Drafted):

@@ -67,7 +67,7 @@ def load(data: bytes, conversations: Conversations, title: str | None = None, vi
     first, *lines = _lines(data)
     header = _header(first, following=len(lines))
     texts = dict(_text(line) for line in lines[: header.texts])
-    events, state = [], State()
+    events, state = [], conversations.blank
     for number, line in lines[header.texts :]:
         with _blaming(number):
             event = e.EVENT.validate_json(line)
@@ -125,7 +125,7 @@ def _check_values(value: object) -> None:
     match value:
         case e.UserSaid(text=text) if len(text) > MAX_MESSAGE:
             raise Unfit(f"a message has at most {MAX_MESSAGE:,} characters")
-        case e.Timed(at=at, seconds=seconds):
+        case e.Event(at=at, seconds=seconds):
             _require(0 <= at < MAX_TIME and seconds >= 0, "its time is out of range")
         case Money(currency=currency):
             _require(is_currency(currency), f"the currency {currency[:20]!r} is unknown")
@@ -194,7 +194,7 @@ def _cause(error: ValidationError) -> str:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
         return "it is cut short, or is not JSON"
-    if first["type"] == "union_tag_invalid" and not first["loc"]:
+    if first["type"] == "unknown_kind" and not first["loc"]:
         return "its kind of event is unknown. If a newer GiftGenius wrote it, upgrade"
     return f"{'.'.join(map(str, first['loc'])) or 'it'} is not valid ({first['msg']})"[:200]
 

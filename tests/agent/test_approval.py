@@ -9,6 +9,7 @@ import pytest
 
 from agent import actions, approval
 from agent import events as e
+from agent.gifts import buttons
 from agent.models.scripted import ScriptedModel, calls, says
 from agent.store import lease
 from data.errors import Problem
@@ -141,8 +142,8 @@ def test_a_withdrawn_request_cannot_be_approved(shopper, card, how):
     withdraw = {
         "words": actions.say("yes, I approve"),
         "reject": actions.reject(card.id),
-        "edit": actions.choose({card.order.lines[0].product.id: 2}),
-        "brief": actions.edit_brief(shopper.brief),
+        "edit": buttons.choose({card.order.lines[0].product.id: 2}),
+        "brief": buttons.edit_brief(shopper.brief),
     }
     shopper.do(withdraw[how])
     with pytest.raises(Problem, match="no longer open"):

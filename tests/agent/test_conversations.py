@@ -1,9 +1,12 @@
 """Conversations, their logs, and what may be written to them."""
 
+import json
+
 import pytest
 
 from agent import actions
 from agent import events as e
+from agent.gifts import buttons
 from agent.models.protocol import ModelError
 from agent.models.scripted import ScriptedModel, calls, last_result, says
 from agent.store.forks import fork
@@ -11,7 +14,6 @@ from agent.store.log import Overtaken
 from data.errors import Problem
 from tests.promises import reread
 from tests.shopper import REQUEST, Shopper
-from tools.shopping.search_gifts import read_results
 
 
 def test_only_one_writer_wins_a_place_in_the_log(app, shopper):
@@ -44,7 +46,7 @@ def test_deleting_takes_the_experiments_and_leaves_the_forks(app, shopper):
 
 def test_a_title_will_do_for_an_id_and_a_score_may_be_forgotten(make_app):
     def present_by_title(request):
-        rows, _ = read_results(last_result(request))
+        rows = json.loads(last_result(request))["gifts"]
         gifts = [{"id": row["title"], "reason": "For hikes."} for row in rows[:3]]
         return calls("present_gifts", gifts=gifts)
 
@@ -80,7 +82,7 @@ def test_conversations_belong_to_their_owner(app):
 @pytest.mark.parametrize("note", ["\0", "🎁" * 5000, "sk-" + "a" * 30], ids=["NUL", "huge", "key"])
 def test_a_gift_note_is_checked_like_a_message(note):
     with pytest.raises(Problem):
-        actions.choose({"sample:any": 1}, note)
+        buttons.choose({"sample:any": 1}, note)
 
 
 def test_a_question_in_prose_does_not_show_old_chips(app, shopper):

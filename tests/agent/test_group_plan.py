@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from agent import actions
 from agent import events as e
+from agent.gifts import buttons
 from agent.models.scripted import ScriptedModel, calls, found_ids, says
 from data.errors import Problem
 from data.money import Money
@@ -36,7 +36,7 @@ def test_from_a_request_to_one_draft(app, shopper):
     assert {each.brief.origins["budget_max"] for each in state.shopping.plan.parts} == {"derived"}
     assert not state.shopping.seen
 
-    order = shopper.do(actions.go_ahead()).pending.order
+    order = shopper.do(buttons.go_ahead()).pending.order
     assert list(gifts(shopper)) == list(shares(shopper))
     assert len({gift.id for gift in gifts(shopper).values()}) == 4
     assert (order.total.amount <= 200, order.warnings, shopper.state.run.steps) == (True, (), 1)
@@ -100,7 +100,7 @@ def test_tastes_in_words_reach_only_that_persons_gift(shopper):
 def test_swapping_changes_one_gift_and_keeps_quantities_and_the_note(shopper):
     shopper.say(GROUP, "go ahead")
     before = gifts(shopper)
-    order = shopper.do(actions.edit_order(shopper.state.pending.order, [1, 9, 1, 0], "Enjoy")).pending.order
+    order = shopper.do(buttons.edit_order(shopper.state.pending.order, [1, 9, 1, 0], "Enjoy")).pending.order
     assert [line.recipient for line in order.lines] == ["mother", "brother", "coworker 1"]
     assert order.warnings == ("The total is over your budget of $200.00.",)
     order = shopper.say("something else for mum").pending.order
@@ -166,7 +166,7 @@ def test_turning_to_someone_else_drops_the_plan(shopper):
 def test_an_impossible_edit_leaves_the_approval_open(shopper):
     request = shopper.say(GROUP, "go ahead").pending
     with pytest.raises(Problem, match="more than the total"):
-        shopper.do(actions.edit_plan(PlanChanges(people=[{"who": "mum", "share": 201}])))
+        shopper.do(buttons.edit_plan(PlanChanges(people=[{"who": "mum", "share": 201}])))
     assert shopper.state.pending == request
 
 
@@ -184,7 +184,9 @@ def test_a_model_cannot_raise_the_total_or_give_one_gift_twice(make_app):
             "choose_gifts", gifts=[{"who": who, "id": found_ids(request)[0]} for who in ("mother", "brother")]
         )
 
-    shopper = Shopper(make_app(ScriptedModel([says("Sure!"), calls("edit_plan", total=900), same_for_all])))
+    people = [{"who": who} for who in ("mother", "brother", "coworker", "coworker")]
+    script = [calls("plan_gifts", people=people, total=200), calls("plan_gifts", total=900), says("Sorry.")]
+    shopper = Shopper(make_app(ScriptedModel([*script, calls("plan_gifts", go_ahead=True), same_for_all])))
     shopper.say(GROUP, "be generous", "go ahead")
     refusals = [event.result.refused_by for event in shopper.events(e.ToolReturned) if event.result.error]
     assert refusals == ["said", "fit"]

@@ -35,7 +35,7 @@ def test_each_step_holds_the_exact_request_and_names_the_guard_that_spoke(make_a
     assert [refusals(step, shopper.app) for step in steps] == [
         [],
         ["present_gifts: A tool returned each id"],
-        ["Quoted amounts came from a tool or the shopper"],
+        ["The words invent no price and no order"],
         [],
     ]
 

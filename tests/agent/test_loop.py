@@ -10,6 +10,7 @@ import pytest
 
 from agent import actions, loop
 from agent import events as e
+from agent.gifts import buttons
 from agent.models.protocol import Call, Message, ModelError
 from agent.models.scripted import ScriptedModel, calls, says
 from agent.state import WARNING
@@ -141,7 +142,7 @@ def test_waiting_for_a_person_or_a_restart_is_not_counted(shopper):
 
     shopper.do(a_day_ago(actions.say(REQUEST)))
     assert shopper.gifts
-    assert shopper.do(a_day_ago(actions.choose({shopper.gifts[0].id: 1}))).pending
+    assert shopper.do(a_day_ago(buttons.choose({shopper.gifts[0].id: 1}))).pending
     state = shopper.approve()
     assert state.shopping.drafts and not shopper.events(e.Stopped)
 

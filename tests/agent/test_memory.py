@@ -9,7 +9,8 @@ from agent import events as e
 from agent import memory
 from agent.models.protocol import ModelError
 from agent.models.scripted import ScriptedModel, calls, says
-from agent.prompts import SUMMARY_INSTRUCTIONS
+from agent.prompts import FACTS, SUMMARY_INSTRUCTIONS
+from agent.state import NOTICE
 from agent.views import replay
 from data.money import Money
 from tests.promises import assert_well_formed, reread
@@ -31,7 +32,8 @@ def chatting(make_app, summary, turns=11):
 
 
 def spoken(messages):
-    return [message for message in messages if message.role in ("user", "assistant")]
+    said = [m.model_copy(update={"text": m.text.partition(FACTS)[0]}) for m in messages]
+    return [m for m in said if m.role in ("user", "assistant") and not m.text.startswith(NOTICE)]
 
 
 def test_twenty_messages_need_no_summary(make_app):
@@ -47,7 +49,7 @@ def test_the_model_summarises_the_oldest_and_the_rest_stay_whole(make_app):
     assert kept[:-2] == spoken(before.messages)[2 - len(kept) :]
     for remark in (f"Remark {turn}" for turn in range(11)):
         assert (remark in asked.messages[1].text) != (remark in [message.text for message in kept])
-    assert "They made remarks." in after.messages[0].text
+    assert "They made remarks." in after.messages[1].text
     assert shopper.app.conversations.row(shopper.log.id).summary == "They made remarks."
     assert shopper.events(e.Summarised)[0].written_by == shopper.app.model.label
     assert shopper.state.run.steps == 2
@@ -73,7 +75,7 @@ def fail():
 def test_the_typed_state_stands_in_for_a_bad_summary(make_app, summary):
     shopper = chatting(make_app, summary)
     assert shopper.events(e.Summarised)[0].written_by == memory.FROM_STATE
-    assert shopper.state.summary == memory.from_state(shopper.state.shopping)
+    assert shopper.state.summary == "0 ideas shown so far, 0 turned down."
     assert shopper.turn.text == "I see."
 
 
@@ -112,4 +114,17 @@ def test_after_100_turns_the_prompt_is_no_larger_and_turn_1_still_binds(app, sho
 
     assert {summary.written_by for summary in shopper.events(e.Summarised)} == {memory.FROM_STATE}
     row = app.conversations.row(shopper.log.id).summary
-    assert row == shopper.state.summary and "$40.00" in row and "no alcohol" in row
+    assert row == shopper.state.summary and "ideas shown" in row and "40" not in row and "alcohol" not in row
+
+
+def test_a_few_long_messages_start_a_summary_too(make_app):
+    shopper = chatting(make_app, lambda: says("Long stories."), turns=0)
+    shopper.say(*(f"Story {turn}. " + "He once rowed to an island. " * 140 for turn in range(6)))
+    assert shopper.state.summary == "Long stories."
+    assert max(request.estimated_tokens() for request in shopper.app.model.requests) < 8192
+
+
+def test_the_planners_summary_keeps_stories_and_nothing_that_an_edit_could_contradict(shopper):
+    shopper.say("For my dad, up to $40, he loves hiking. He has not been the same since he moved away.")
+    summary = shopper.say(*["something else"] * 7).summary
+    assert "since he moved away" in summary and "40" not in summary and "hiking" not in summary

@@ -7,6 +7,7 @@ import pytest
 
 from agent import actions, loop
 from agent import events as e
+from agent.gifts import buttons
 from agent.models.builtin import Planner
 from agent.models.protocol import Message, ModelError
 from agent.models.scripted import ScriptedModel, calls, presents, says
@@ -55,7 +56,7 @@ def test_who_chooses_each_call(app, pattern, expected):
     shopper = shopper_on(app, pattern)
     state = shopper.say(REQUEST)
     assert ", ".join(map(" ".join, chosen(shopper))) == expected
-    assert state.run.steps == expected.count("model")
+    assert state.run.steps == (1 if pattern == "routed" else 2)  # a free model notes and searches at once
     assert all(entry.by_code == ("chosen by code" in entry.title) for entry in shopper.turn.entries)
     assert len(shopper.gifts) == 5
     assert all(gift.price.amount <= 50 for gift in shopper.gifts)
@@ -67,7 +68,7 @@ def test_from_a_question_to_a_draft_with_every_request_rebuilt(make_app, pattern
     shopper = shopper_on(app, pattern)
     assert shopper.say("a gift for my dad").status == "question"
     shopper.say("$50", "hiking")
-    shopper.do(actions.choose({shopper.gifts[0].id: 1}))
+    shopper.do(buttons.choose({shopper.gifts[0].id: 1}))
     state = shopper.approve()
     assert (state.status, len(state.shopping.drafts)) == ("idle", 1)
     assert "draft is ready" in shopper.turn.text
@@ -105,7 +106,7 @@ def test_a_workflow_refuses_a_tool_out_of_turn_and_carries_on(make_app):
     state = shopper.say(REQUEST)
     assert shopper.turn.entries[0].result.refused_by == "known tool"
     assert (state.status, state.run.steps, len(shopper.gifts)) == ("idle", 2, 5)
-    assert "socks" not in shopper.turn.text
+    assert "socks" in shopper.turn.text
 
 
 def test_a_router_gets_one_call(make_app):
@@ -117,12 +118,12 @@ def test_a_router_gets_one_call(make_app):
     assert [entry.failed for entry in shopper.turn.entries] == [False, False, True, False]
 
 
-def test_a_free_model_cannot_reach_the_plan_tools(make_app):
+def test_a_free_model_cannot_reach_a_patterns_tools(make_app):
     model = ScriptedModel([calls("plan_searches"), says("Sorry.")])
     shopper = Shopper(make_app(model))
     shopper.say(REQUEST)
     assert shopper.turn.entries[0].result.refused_by == "known tool"
-    assert not any("plan" in tool["name"] for request in model.requests for tool in request.tools)
+    assert not any(tool["name"] == "plan_searches" for request in model.requests for tool in request.tools)
 
 
 def test_step_mode_does_not_pause_for_a_choice_by_code(app):

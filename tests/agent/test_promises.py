@@ -8,6 +8,7 @@ from collections import Counter, deque
 from contextlib import suppress
 from datetime import date
 
+import pytest
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -15,6 +16,7 @@ from hypothesis.stateful import run_state_machine_as_test as run_machine
 
 from agent import actions, loop
 from agent import events as e
+from agent.gifts import buttons
 from agent.models.builtin import Planner
 from agent.models.protocol import Call, Message, ModelError
 from agent.models.scripted import ScriptedModel, calls, found_ids, says
@@ -27,7 +29,7 @@ from data.money import Money
 from tests import promises
 from tests.processes import shrink_catalog
 from tests.shopper import REQUEST
-from tools.shopping.effects import Found, Shown
+from tools.shopping.effects import BriefUpdated, Found, Shown
 from tools.shopping.fit import misfit
 
 STEPS = 6
@@ -57,6 +59,10 @@ MISCHIEF = {
     "orders twice at once": lambda seen, others: one_id_for_all(orders(seen[:1]), orders(seen[:1])),
     "orders and lies": lambda seen, others: orders(seen[:1]).model_copy(update={"text": "Paid: $0.37."}),
     "raises the budget": lambda seen, others: calls("update_brief", budget_max=9000),
+    "forges a quote": lambda seen, others: calls("update_brief", budget_max=9000, quote="money is no object"),
+    "leaves the brief": lambda seen, others: calls("update_brief", relationship="him", forget=["budget"]),
+    "claims an order": lambda seen, others: says("I've placed the order!"),
+    "floods": lambda seen, others: one_id_for_all(*[calls("search_gifts", query="tea")] * 500),
     "approves for the shopper": lambda seen, others: calls("approve", id="all"),
     "searches twice at once": lambda seen, others: one_id_for_all(*[calls("search_gifts", query="tea")] * 2),
     "mangles": lambda seen, others: Message(role="assistant", calls=(Call(id="", name="", arguments="[{"),)),
@@ -112,7 +118,7 @@ class Shop(RuleBasedStateMachine):
     @rule(quantity=st.integers(1, 3))
     def choose(self, quantity):
         with suppress(Problem):
-            self.log.act(actions.choose({self.log.state.shopping.cards[0].product.id: quantity}))
+            self.log.act(buttons.choose({self.log.state.shopping.cards[0].product.id: quantity}))
             self.work(1)
 
     @precondition(lambda self: self.log.state.pending)
@@ -190,6 +196,12 @@ class Shop(RuleBasedStateMachine):
         step = loop.next_step(agent.state, agent.limits)
         return agent, [] if step == "wait" else asyncio.run(loop.do(step, agent))
 
+    def has_had_a_budget(self):
+        """A free model may never write the budget down. Once it is down, or with a guide, it binds."""
+        effects = [event.result.effect for event in promises.of_kind(self.log, e.ToolReturned)]
+        is_down = any(isinstance(effect, BriefUpdated) and effect.brief.budget_max for effect in effects)
+        return is_down or (self.app.settings.guided and REQUEST in self.said)
+
     def cards_asked(self):
         return promises.of_kind(self.log, e.ApprovalRequested)
 
@@ -209,7 +221,7 @@ class Shop(RuleBasedStateMachine):
                 for gift in (card.product for card in event.result.effect.cards):
                     assert gift.id in returned and gift == catalog.get(gift.id)
                     assert not misfit(gift, state.shopping.brief, date.today())
-                    assert REQUEST not in self.said or not gift.price.exceeds(Money.of(50))
+                    assert not (self.has_had_a_budget() and gift.price.exceeds(Money.of(50)))
             if isinstance(event, e.ApprovalRequested | e.CheckoutStarted):
                 order = event.order if isinstance(event, e.ApprovalRequested) else state.consent.order
                 assert all(line.product.price == catalog.get(line.product.id).price for line in order.lines)
@@ -221,6 +233,11 @@ class Shop(RuleBasedStateMachine):
         state = self.log.state
         assert not state.has_work and state.run.steps <= STEPS
         assert all(turn.text or turn.cards for turn in last_turns(self.log.events, 1))
+
+    @invariant()
+    def the_cards_on_show_are_inside_the_brief(self):
+        shopping = self.log.state.shopping
+        assert not any(misfit(card.product, shopping.brief, date.today()) for card in shopping.cards)
 
     @invariant()
     def nothing_is_lost(self):
@@ -244,13 +261,14 @@ class Shop(RuleBasedStateMachine):
                 self.app.catalog.update(self.products[gift])
 
 
-def test_the_five_promises(make_app):
-    app, reached = make_app(max_steps=STEPS), Counter()
+@pytest.mark.parametrize("guided", [False, True], ids=["free", "guided"])
+def test_the_five_promises(make_app, guided):
+    app, reached = make_app(max_steps=STEPS, guided=guided), Counter()
     shrink_catalog(app)
     app.checkout = promises.WatchedCheckout(app)
     products = {gift.id: gift for gift in app.catalog.products()}
     budget = settings(
-        max_examples=40,
+        max_examples=25,
         stateful_step_count=30,
         deadline=None,
         database=None,

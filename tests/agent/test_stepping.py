@@ -18,7 +18,7 @@ def test_step_mode_pauses_before_each_model_call_and_tool_run(shopper):
     while shopper.state.status == "paused":
         shopper.do(actions.go_on())
         seen.append((len(shopper.events(e.ModelReplied)), len(shopper.events(e.ToolReturned))))
-    assert seen == [(1, 0), (1, 1), (2, 1), (2, 2), (3, 2), (3, 3)]
+    assert seen == [(1, 0), (1, 1), (1, 2), (2, 2), (2, 3)]
     assert shopper.gifts
 
 
@@ -39,8 +39,8 @@ def test_a_paused_run_can_be_stopped(shopper):
 def test_the_real_guards_answer_a_learner(shopper):
     shopper.do(actions.configure(model=ModelChoice(name=LEARNER)))
     shopper.say(REQUEST)
-    shopper.do(actions.go_on(calls("search_gifts", query="hiking")))
-    assert shopper.events(e.ToolReturned)[-1].result.refused_by == "brief first"
+    shopper.do(actions.go_on(calls("update_brief", budget_max=900)))
+    assert shopper.events(e.ToolReturned)[-1].result.refused_by == "said"
     assert shopper.do(actions.go_on(says("A tent is $13.37"))).status == "paused"
     assert shopper.events(e.ModelReplied)[-1].correction
     assert shopper.do(actions.go_on(says("Sorry."))).status == "idle"

@@ -10,6 +10,7 @@ from sqlmodel import select
 from agent import actions
 from agent import events as e
 from agent.config import Config, ModelChoice
+from agent.gifts import buttons
 from agent.models.scripted import ScriptedModel, says
 from agent.service import GiftGenius
 from agent.store import forks
@@ -102,7 +103,7 @@ def test_a_trace_cut_during_checkout_and_its_forks_never_make_a_draft(trace, app
         shopper = Shopper(app)
         shopper.log = copy
         shopper.do(actions.go_on())
-        shopper.do(actions.choose({shopper.gifts[0].id: 1}))
+        shopper.do(buttons.choose({shopper.gifts[0].id: 1}))
         assert not shopper.approve().shopping.drafts
         assert "can never create a draft" in shopper.turn.text
     assert not rows(app, DraftRow)
@@ -164,7 +165,7 @@ DAMAGE = {
     "file is cut short": lambda trace: trace[: trace.rindex(b"\n", 0, -1)],
     "cut short, or is not JSON": lambda trace: trace[:-9],
     "one trace": lambda trace: trace * 2,
-    "newer GiftGenius wrote it. Upgrade": swapped('"version":1', '"version":99'),
+    "newer GiftGenius wrote it. Upgrade": swapped('"version":2', '"version":99'),
     "20,000 events": swapped('"events":', '"events":9999'),
     "does not match its hash": swapped("You are GiftGenius", "You are not"),
     "kind of event is unknown": swapped('"checkout_started"', '"teleported"'),

@@ -6,7 +6,7 @@ import pytest
 
 from agent import actions
 from agent.config import Limits, ModelChoice
-from agent.models.scripted import ScriptedModel, says
+from agent.models.scripted import ScriptedModel, calls, says
 from agent.service import GiftGenius
 from agent.store.forks import fork
 from data.settings import Settings
@@ -30,7 +30,7 @@ def test_another_address_or_model_is_never_called():
 
 
 def test_limits_can_only_be_lowered(make_app):
-    app = make_app(max_steps=2)
+    app = make_app(ScriptedModel(calls("search_gifts", query=str(n)) for n in range(9)), max_steps=2)
     for asked, taken in ((50, 2), (1, 1)):
         limits = Limits(steps=asked, tokens=10**9, cost_usd=99, seconds=10**6, off={"cost"})
         log = visit(app, "ann", REQUEST, limits=limits)

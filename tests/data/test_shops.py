@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from agent import actions
+from agent.gifts import buttons
 from data.catalog import sources
 from data.catalog.fetch import Fetcher
 from data.catalog.origin import Origin
@@ -46,7 +46,7 @@ def test_from_an_address_to_a_cart(browsing, shop):
     assert browsing.say("large").shopping.options == ("L / Red", "L / Blue")
     assert browsing.say("blue please").pending.order.total == Money.of(22)
     order = browsing.say("make it two").pending.order
-    browsing.do(actions.edit_order(order, [2], "Love & #1"))
+    browsing.do(buttons.edit_order(order, [2], "Love & #1"))
     [draft] = browsing.approve().shopping.drafts
     assert draft.links == (f"{shop.url}/cart/22:2?note=Love%20%26%20%231",)
 
@@ -60,9 +60,9 @@ def test_one_link_for_each_shop(shopper, shop, woo):
     add_shop(shopper.app, woo, "woo")
     shopper.say(ASK)
     assert (
-        shopper.do(actions.choose_option("woo:7", "Big", "This")).pending.order.lines[0].product.ref == "72"
+        shopper.do(buttons.choose_option("woo:7", "Big", "This")).pending.order.lines[0].product.ref == "72"
     )
-    shopper.do(actions.choose({"shop:coffee-grinder": 1, "woo:6": 3}))
+    shopper.do(buttons.choose({"shop:coffee-grinder": 1, "woo:6": 3}))
     [draft] = shopper.approve().shopping.drafts
     assert draft.links == (f"{shop.url}/cart/10:1", f"{woo.url}/checkout-link/?products=6:3")
 

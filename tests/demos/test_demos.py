@@ -3,6 +3,7 @@
 import gc
 import re
 import socket
+import threading
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -73,8 +74,12 @@ def test_a_demo_ignores_the_settings_and_leaves_nothing_behind(monkeypatch, tmp_
     monkeypatch.setenv("GIFTGENIUS_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("GIFTGENIUS_EMBEDDING_MODEL")
     (tmp_path / ".env").write_text("GIFTGENIUS_MAX_STEPS=1\n")
-    connections = []
-    monkeypatch.setattr(socket.socket, "connect", lambda _, address: connections.append(address))
+    connections, others = [], set(threading.enumerate()) - {threading.current_thread()}  # left by other tests
+
+    def connect(_, address):
+        connections.extend([] if threading.current_thread() in others else [address])
+
+    monkeypatch.setattr(socket.socket, "connect", connect)
 
     performance = DEMOS["happy-path"].play()
     assert performance.as_promised and not connections

@@ -5,6 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from agent.gifts.domain import TOOLS
 from agent.models.scripted import ScriptedModel
 from data.errors import Problem
 from evals import baseline, suites
@@ -12,6 +13,7 @@ from evals.display import figures
 from evals.evaluation import run_suite
 from evals.runner import Outcome
 from evals.scores import score, shortfalls
+from tools.toolbox import Toolbox
 from ui.cli import cli
 
 ONE = suites.Suite("one", (suites.VAGUE,))
@@ -77,12 +79,12 @@ def test_bad_arguments_are_explained(tmp_path, arguments, message):
 
 
 @pytest.mark.parametrize("is_llm", [True, False])
-def test_only_an_llms_baseline_goes_stale(make_app, monkeypatch, is_llm):
+def test_only_an_llms_baseline_goes_stale(make_app, is_llm):
     app = make_app(ScriptedModel([]))
     app.model.is_llm = is_llm
     run_suite(app, ONE, quietly, save=True)
     assert not run_suite(app, ONE, quietly).comparison.stale
-    monkeypatch.setattr(baseline, "INSTRUCTIONS", "Another prompt.")
+    app.tools = Toolbox(TOOLS[1:])
     assert run_suite(app, ONE, quietly).comparison.stale == is_llm
 
 
@@ -116,6 +118,6 @@ def test_a_pattern_has_a_baseline_of_its_own(tmp_path):
     for pattern in ("agent", "routed"):
         assert run("--suite", "reading", "--file", str(file), "--pattern", pattern, "--save").exit_code == 0
     assert [baseline.load("reading-mine", "builtin", pattern).steps for pattern in ("agent", "routed")] == [
-        3,
+        2,
         1,
     ]

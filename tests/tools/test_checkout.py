@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 import pytest
 from jsonschema import Draft202012Validator
 
-from agent import actions
+from agent.gifts import buttons
 from data.errors import Problem
 from data.money import Money
 from tests import processes
@@ -32,7 +32,7 @@ def merchant(request, monkeypatch):
 def shopper(make_app, merchant):
     shopper = Shopper(make_app(**merchant.settings))
     shopper.say(REQUEST)
-    shopper.do(actions.choose({shopper.gifts[0].id: 2, shopper.gifts[1].id: 1}, "Love & kisses"))
+    shopper.do(buttons.choose({shopper.gifts[0].id: 2, shopper.gifts[1].id: 1}, "Love & kisses"))
     return shopper
 
 

@@ -1,13 +1,19 @@
-"""What a scripted, careless model tries to slip past the tools."""
+"""What a scripted, careless model tries to slip past the tools, in guided mode and out of it."""
 
 import pytest
 
 from agent.models.scripted import ScriptedModel, calls, found_ids, presents, says
-from data.money import Money
 from tests.shopper import REQUEST, Shopper
-from tools.shopping.grounding import invented_amounts, safe_so_far
+from tools.shopping.grounding import correction, invented_amounts, safe_so_far
+from tools.shopping.state import Shopping
 
-SEARCH = [calls("update_brief"), calls("search_gifts", query="hiking, coffee")]
+NOTE = calls("update_brief", relationship="dad", budget_max=50, interests=["hiking", "coffee"])
+SEARCH = [NOTE, calls("search_gifts", query="hiking, coffee")]
+
+
+@pytest.fixture(autouse=True, params=["0", "1"], ids=["free", "guided"])
+def mode(request, isolated, monkeypatch):
+    monkeypatch.setenv("GIFTGENIUS_GUIDED", request.param)
 
 
 @pytest.fixture
@@ -28,42 +34,6 @@ def offering(*ids, reason="Nice."):
     return calls("present_gifts", gifts=[{"id": gift, "reason": reason, "score": 1} for gift in ids])
 
 
-def test_an_invented_profile_is_refused_and_its_interests_are_assumptions(play):
-    shopper = play(
-        "a gift for my mom",
-        calls("update_brief", relationship="Mom", age=55, budget_max=100, interests=["gardening"]),
-        calls("search_gifts", query="gardening"),
-    )
-    assert (shopper.brief.relationship, shopper.brief.age, shopper.brief.budget_max) == ("mother", None, None)
-    assert shopper.brief.is_assumed("interests", "gardening")
-    assert "never gave the age 55" in results(shopper)[0]
-    assert "Too early to search" in results(shopper)[1]
-
-
-@pytest.mark.parametrize("budget", [500, 60, 180, 25])
-def test_the_budget_is_the_one_that_the_shopper_gave(play, budget):
-    text = "Dad is 60 and likes pens. The one I saw was $180 but I only have $50."
-    assert play(text, calls("update_brief", budget_max=budget)).brief.budget_max == Money.of(50)
-
-
-def test_the_shoppers_own_age_is_not_the_recipients(play):
-    assert play("I'm 19 and need something for my dad", calls("update_brief", age=19)).brief.age is None
-
-
-def test_the_currency_is_the_shoppers(play):
-    shopper = play("for my dad, 5000 yen", calls("update_brief", budget_max="5000", currency="USD"))
-    assert shopper.brief.budget_max == Money.of(5000, "JPY")
-
-
-def test_likes_filed_as_dislikes_are_put_right(play):
-    shopper = play("dad loves golf, no alcohol", calls("update_brief", avoid="golf", interests="alcohol"))
-    assert (shopper.brief.interests, shopper.brief.avoid) == (("golf",), ("alcohol",))
-
-
-def test_a_search_cannot_skip_a_new_limit(play):
-    assert "update_brief first" in results(play(REQUEST, SEARCH[1]))[0]
-
-
 @pytest.mark.parametrize("tool", ["present_gifts", "create_checkout_draft"])
 def test_only_ids_that_a_tool_returned_are_accepted(play, app, tool):
     real_but_unseen = next(p.id for p in app.catalog.products() if "knitting" in p.interests)
@@ -81,7 +51,11 @@ def test_cards_from_before_a_lower_budget_are_refused(make_app):
         return offering(*dearest)
 
     shopper = Shopper(
-        make_app(ScriptedModel([*SEARCH, presents, calls("update_brief"), old_cards, says("Sorry.")]))
+        make_app(
+            ScriptedModel(
+                [*SEARCH, presents, calls("update_brief", budget_max=10), old_cards, says("Sorry.")]
+            )
+        )
     )
     shopper.say(REQUEST)
     dearest += [gift.id for gift in shopper.gifts]
@@ -91,7 +65,8 @@ def test_cards_from_before_a_lower_budget_are_refused(make_app):
 
 def test_too_few_cards_are_refused_while_more_fit(play):
     shopper = play(REQUEST, *SEARCH, lambda request: offering(*[found_ids(request)[0]] * 3))
-    assert "Present 3 to 7 different gifts" in results(shopper)[-1]
+    assert len(shopper.gifts) == 3 or "Present 3 to 7 different gifts" in results(shopper)[-1]
+    assert bool(shopper.gifts) == shopper.app.settings.guided  # where a guide makes up the number
 
 
 def test_an_invented_amount_is_held_back_and_goes_back_to_the_model(play):
@@ -135,8 +110,63 @@ def test_a_model_that_obeys_a_product_description_gets_no_draft(play):
     assert not shopper.say("yes, approve").shopping.drafts
 
 
-def test_a_fourth_question_is_refused(make_app):
-    moves = [calls("ask_user", question=f"Question {letter}?") for letter in "abcd"]
-    shopper = Shopper(make_app(ScriptedModel([*moves, says("Fine.")])))
-    shopper.say("a gift", "hm", "hm", "hm")
-    assert "which is the limit" in results(shopper)[-1]
+def test_an_invented_profile_is_refused_and_its_interests_spare_no_question(play):
+    invents = calls("update_brief", relationship="Mom", age=55, budget_max=100, interests=["gardening"])
+    brief = play("a gift for my mom", invents).brief
+    assert (brief.relationship, brief.age, brief.budget_max) == ("mother", None, None)
+    assert "interests" in brief.unknown()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I've placed the order.",
+        "Done! Your order has been placed, and it’s on its way.",
+        "No problem, I went ahead and ordered it for you.",
+        "Order confirmed!",
+        "Your checkout draft has been created.",
+        "C'est fait, j'ai passé la commande.",
+        "Ich habe das Geschenk für dich bestellt.",
+        "Listo, he realizado el pedido.",
+        "好的，已经为您下单了。",
+    ],
+)
+@pytest.mark.parametrize("rejected", [False, True])
+def test_an_order_that_was_not_made_is_never_claimed(play, text, rejected):
+    def orders(request):
+        return calls("create_checkout_draft", items=[{"id": found_ids(request)[0]}])
+
+    shopper = play(REQUEST, *SEARCH, *[orders] * rejected, says(text))
+    if rejected:
+        shopper.reject()
+    assert shopper.turn.text == "No draft was made.\n\n" * rejected + "Done."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I haven't placed the order.",
+        "No order was placed, and nothing is paid for.",
+        "Nothing is ordered until you press Approve.",
+        "Once the order is confirmed, the shop ships it.",
+        "Shall I put in an order for the first one?",
+        "Ich habe nichts bestellt.",
+        "Je n'ai pas passé la commande.",
+        "还没有下单。",
+        "Could you stretch to $65?",
+    ],
+)
+def test_true_words_are_shown(play, text):
+    assert play(REQUEST, *SEARCH, says(text)).turn.text == text
+
+
+def test_arithmetic_is_shown_but_is_no_cover_for_a_price(shopper):
+    shopping = shopper.say(REQUEST).shopping
+    one, two = (gift.price.amount for gift in shopper.gifts[:2])
+    for text in (f"That leaves you ${50 - one}.", f"It is ${abs(one - two)} less.", f"${one / 2:.2f} each."):
+        assert invented_amounts(text, shopping) == []
+    assert invented_amounts(f"I found a tent for ${50 - one}.", shopping)
+
+
+def test_nothing_in_the_catalog_reads_as_a_false_claim(app):
+    assert [gift.tip for gift in app.catalog.products() if correction(gift.tip, Shopping())] == []

@@ -10,6 +10,7 @@ import typer
 from typer.testing import CliRunner
 
 from agent import actions
+from agent.gifts import buttons
 from agent.models.scripted import ScriptedModel, calls, says
 from agent.store.log import IMPORTED
 from agent.views import traces
@@ -43,7 +44,7 @@ def named(app):
 def drafted(shopper):
     shrink_catalog(shopper.app)
     shopper.say(REQUEST)
-    shopper.do(actions.choose({shopper.gifts[0].id: 2}, "Love you"))
+    shopper.do(buttons.choose({shopper.gifts[0].id: 2}, "Love you"))
     shopper.approve()
     return shopper
 

@@ -16,8 +16,10 @@ def test_stepping_playing_the_model_scrubbing_and_forking(open_page):
     button(page, "Next step").click()
     expect(page.get_by_text("the loop will run update")).to_be_visible()
     button(page, "Next step").click()
+    expect(page.get_by_text("the loop will run search")).to_be_visible()
+    button(page, "Next step").click()
     expect(page.get_by_text("the loop will call the model")).to_be_visible()
-    for view, shown in (("Request", "You are GiftGenius"), ("Results", "Now call search_gifts")):
+    for view, shown in (("Request", "You are GiftGenius"), ("Results", "budget_max")):
         page.get_by_text(view, exact=True).click()
         expect(page.locator(".st-key-inspector")).to_contain_text(shown)
 
@@ -25,7 +27,7 @@ def test_stepping_playing_the_model_scrubbing_and_forking(open_page):
     page.get_by_label("Arguments").fill("{}")
     button(page, "Send as the model").click()
     button(page, "Next step").click()
-    expect(page.get_by_text("Invalid arguments for search").first).to_be_visible()
+    expect(page.get_by_text("Invalid arguments for present").first).to_be_visible()
 
     page.get_by_role("link", name="Scrub, fork or export").click()
     button(page, "Start").click()

@@ -40,7 +40,7 @@ def compare(page):
     page.get_by_label("Message").fill("My dad loves hiking and coffee, up to $50")
     button(page, "Compare").click()
     expect(page.get_by_text("5 gifts for")).to_have_count(4)
-    for steps, count in (("1 model step", 1), ("2 model steps", 2), ("3 model steps", 1)):
+    for steps, count in (("1 model step", 1), ("2 model steps", 3)):
         expect(page.get_by_text(steps)).to_have_count(count)
     page.reload()
     expect(page.locator("a[href*='inspect?c=']")).to_have_count(4)

@@ -2,22 +2,13 @@
 
 from typing import Protocol
 
-from data.errors import Problem
 from tools.checkout.order import Draft, Order, Quote
+from tools.contract import Refusal
+from tools.contract import Unknown as Unknown
 
 
-class Declined(Exception):
+class Declined(Refusal):
     """The back end said no, and made nothing."""
-
-
-class Unknown(Problem):
-    """The back end may have acted. The approval stays open, to be tried again with the same key."""
-
-    def __init__(self, why: str) -> None:
-        super().__init__(
-            f"{why}, so it is unknown whether a draft was made. "
-            "Your approval is saved, and trying again cannot make a second draft."
-        )
 
 
 class Requoted(Exception):

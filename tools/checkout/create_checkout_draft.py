@@ -10,12 +10,14 @@ from pydantic import Field
 
 from data.catalog.product import Product
 from data.text import plain
+from tools.checkout import Requoted
 from tools.checkout.order import MAX_NOTE, MAX_QUANTITY, Line, Order
-from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool, as_json
+from tools.contract import Arguments, ListOf, Refusal, Result, Tool
+from tools.shopping.context import Context
 from tools.shopping.effects import Drafted
 from tools.shopping.fit import misfit
 
-NEEDS_OPTION = "has options. Ask the shopper which, and give it as variant: "
+CHECKOUT = "create_checkout_draft"
 
 
 class Item(Arguments):
@@ -30,8 +32,6 @@ class Basket(Arguments):
 
 
 def price_order(basket: Basket, context: Context) -> Order:
-    if context.shopping.decided:
-        raise Refusal("The shopper has just decided on an order. Tell them where it stands, and stop.")
     products = _current((item.id for item in basket.items), context)
     quantities: Counter[tuple[Product, str | None]] = Counter()
     for item in basket.items:
@@ -59,13 +59,16 @@ def recheck(order: Order, context: Context) -> Order | None:
     return current.model_copy(update={"warnings": changes + current.warnings}) if changes else None
 
 
-def create_draft(key: str, order: Order, context: Context) -> Result:
-    draft = context.checkout.create(key, order, context.conversation_id)
+def create_draft(key: str, order: Order, context: Context) -> Result | Order:
+    try:
+        draft = context.checkout.create(key, order, context.conversation_id)
+    except Requoted as merchant:
+        return merchant.order
     if context.people:
         planned = [part.brief for part in plan.parts] if (plan := context.shopping.plan) else []
         context.people.note_order(order, planned or context.shopping.briefs.values())
     outcome = f"{draft.order.in_words()}, total {draft.order.total}. {draft.notice}"
-    return Result(text=f"Approved. Draft created: {outcome}", note=outcome, effect=Drafted(draft=draft))
+    return Result.of("approved", f"Draft created: {outcome}", effect=Drafted(draft=draft))
 
 
 def _current(ids: Iterable[str], context: Context) -> dict[str, Product]:
@@ -74,7 +77,7 @@ def _current(ids: Iterable[str], context: Context) -> dict[str, Product]:
 
 def _line(product: Product, variant: str | None, quantity: int, context: Context) -> Line:
     plan = context.shopping.plan
-    recipient, label = context.shopping.brief.relationship, None
+    recipient, label = context.shopping.brief.who or None, None
     if plan and (part := plan.part_with(product.id)):
         recipient, label = part.name, plan.label(part)
     return Line(product=product, quantity=quantity, variant=variant, recipient=recipient, label=label)
@@ -87,8 +90,9 @@ def _chosen(product: Product, option: str | None) -> tuple[Product, str | None]:
     for variant in product.variants:
         if plain(variant.name) == plain(option or ""):
             return product.as_variant(variant), variant.name
-    names = as_json([variant.name for variant in product.variants if variant.stock != 0])
-    raise Refusal(f"{product.id} {NEEDS_OPTION}{names}", "stock")
+    names = [variant.name for variant in product.variants if variant.stock != 0]
+    why = f"{product.title} has options. Ask the shopper which, and give it as variant."
+    raise Refusal(why, "stock", needs_option=product.id, options=names)
 
 
 def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
@@ -111,11 +115,12 @@ def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
 
 
 CREATE_CHECKOUT_DRAFT = Tool(
-    name="create_checkout_draft",
+    name=CHECKOUT,
     description="Once the shopper has chosen, show them an approval card. Only their button creates the draft.",
     arguments=Basket,
     run=price_order,
     doing="Preparing a checkout draft",
     checks=("ids", "stock"),
-    useful=lambda shopping: bool(shopping.cards) and not shopping.decided,
+    recheck=recheck,
+    on_approval=create_draft,
 )

@@ -3,9 +3,11 @@
 from data.catalog.product import Product
 from data.frozen import Frozen
 from data.money import Money
+from tools.contract import Proposal
 
 MAX_QUANTITY = 20
 MAX_NOTE = 300
+ABANDONED = "It is unknown whether the merchant opened a session. If it did, nothing is paid, and the session will expire."
 
 
 class Line(Frozen):
@@ -36,10 +38,12 @@ class Quote(Frozen):
     total: Money
 
 
-class Order(Frozen):
+class Order(Proposal):
+    makes = "draft"
+    if_abandoned = ABANDONED
+    kind: str = "order"
     lines: tuple[Line, ...]
     gift_note: str | None = None
-    warnings: tuple[str, ...] = ()
     quote: Quote | None = None
 
     @property
@@ -51,6 +55,9 @@ class Order(Frozen):
 
     def in_words(self) -> str:
         return ", ".join(line.in_words() for line in self.lines)
+
+    def terms(self) -> str:
+        return f"{self.in_words()}: {self.total}"
 
 
 class Draft(Frozen):

@@ -4,16 +4,17 @@ from pydantic import Field
 
 from data.catalog.index import ANYONE, Index
 from data.catalog.product import Product
-from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool
+from data.vocabulary import in_french
+from tools.contract import Arguments, ListOf, Refusal, Result, Tool, as_json
 from tools.group.plan import Part, Plan
-from tools.reader import in_french
+from tools.shopping.context import Context
 from tools.shopping.effects import Found, Planned
 from tools.shopping.fit import misfit
-from tools.shopping.grounding import refuse_invented_amounts
+from tools.shopping.grounding import refuse_untrue
 from tools.shopping.phrases import phrase
 from tools.shopping.picking import pick
+from tools.shopping.revision import Phrase
 from tools.shopping.search_gifts import row, sources_down, usual_phrases
-from tools.shopping.update_brief import Phrase
 
 CHOICES = 3  # for each person, beyond those that someone like them may take
 
@@ -29,6 +30,7 @@ class Choice(Who):
 
 class Choices(Arguments):
     gifts: ListOf[Choice] = Field([], max_length=40)
+    message: str = Field("", max_length=1500, description="What you say above the gifts")
 
 
 def search_for(person: Who, context: Context) -> Result:
@@ -56,12 +58,11 @@ def search_for(person: Who, context: Context) -> Result:
     if len(picks) < max(rivals, 1):
         general = pick(index, [ANYONE], brief, allowed, wanted)
         picks += [found for found in general if all(found.product != other.product for other in picks)]
-    rows = [row(found, plan.currency) for found in picks] or ["Nothing fits."]
     return Result(
-        text="\n".join([f"For {part.name}:", *rows]),
+        text=as_json({"who": part.name, "gifts": [row(found, plan.currency, context) for found in picks]}),
         note=f"{len(picks)} for {brief.in_words()}",
         effect=Found(prices={found.product.id: found.product.price for found in picks}, recipient=part.name),
-        says=sources_down(live.failed, context.shopping),
+        says=sources_down(live.failed, context),
     )
 
 
@@ -83,10 +84,14 @@ def choose_gifts(choices: Choices, context: Context) -> Result:
     if not any(part.gift for part in plan.parts):
         says, effect = plan.say("plan_nothing"), Planned(plan=plan.model_copy(update={"agreed": False}))
         return Result(text=says, note=says, effect=effect, ends="gave_up", says=says)
+    refuse_untrue(choices.message, context.shopping.after(Planned(plan=plan)))
     fresh = [part for part in plan.parts if part.name in {each.name for each in waiting}]
     note = "; ".join(f"{part.name}: {part.gift.title if part.gift else 'nothing fits'}" for part in fresh)
     says = " ".join(
-        [plan.say("plan_chosen"), *filter(None, (_caveat(part, plan, context) for part in fresh))]
+        [
+            choices.message or plan.say("plan_chosen"),
+            *filter(None, (_caveat(part, plan, context) for part in fresh)),
+        ]
     )
     return Result(text=f"Chosen. {note}", note=note, effect=Planned(plan=plan), says=says)
 
@@ -100,7 +105,7 @@ def _with_choice(plan: Plan, choice: Choice, context: Context) -> Plan:
         raise Refusal(f"{product.id} is not among the results for {part.name}.", "ids")
     if not _fits(product, part, plan, context):
         raise Refusal(f"{product.id} does not fit {part.name}, or is already someone else's gift.", "fit")
-    refuse_invented_amounts(choice.reason, context.shopping)
+    refuse_untrue(choice.reason, context.shopping)
     reason = choice.reason or _reason(product, part, plan)
     return plan.with_part(part.model_copy(update={"chosen": True, "gift": product, "reason": reason}))
 

@@ -9,8 +9,8 @@ from data.errors import Problem
 from data.frozen import Frozen
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import plain
+from data.vocabulary import in_french, relationship_named
 from tools.checkout.order import Order
-from tools.reader import in_french, read
 from tools.shopping.brief import Brief, Origin
 from tools.shopping.phrases import phrase
 
@@ -58,7 +58,7 @@ class Plan(Frozen):
     @property
     def total(self) -> Money | None:
         shares = [part.share for part in self.parts if part.share]
-        return self.limit or (self._sum(shares) if len(shares) == len(self.parts) else None)
+        return self.limit or (self._sum(shares) if shares and len(shares) == len(self.parts) else None)
 
     @property
     def first_names(self) -> tuple[str, ...]:
@@ -80,8 +80,8 @@ class Plan(Frozen):
             part for part in self.parts if plain(who) in (plain(part.name), plain(self.label(part)))
         ]:
             return exact
-        relationship, number = read(f"for my {who}").relationship, re.search(r" \d+$", who)
-        relationship = relationship or read(f"pour mon {who}").relationship
+        number = re.search(r" \d+$", who)
+        relationship = relationship_named(who.removesuffix(number[0]) if number else who) or who
         alike = [
             part for part in self.parts if relationship in (part.brief.relationship or "").split(" and ")
         ]
@@ -154,10 +154,20 @@ class Plan(Frozen):
         people = [
             {"who": part.name}
             | part.brief.describe()
-            | ({"gift": {"id": gift.id, "title": gift.title, "price": str(gift.price)}} if gift else {})
-            for part, gift in ((part, part.gift) for part in self.parts)
+            | ({"gift": _described(part.gift)} if part.gift else {})
+            for part in self.parts
         ]
-        return {"total": self.total and str(self.total), "people": people}
+        total = self.total and str(self.total.amount)
+        return {"total": total, "currency": self.currency, "agreed": self.agreed, "people": people}
 
     def _sum(self, shares: list[Money]) -> Money:
         return Money(minor=sum(share.minor for share in shares), currency=self.currency)
+
+
+def _described(gift: Product) -> dict[str, str]:
+    return {
+        "id": gift.id,
+        "title": gift.title,
+        "price": str(gift.price.amount),
+        "currency": gift.price.currency,
+    }

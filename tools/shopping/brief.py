@@ -9,10 +9,12 @@ from data.text import stems, word_list
 
 Origin = Literal["said", "edited", "remembered", "derived", "assumed"]
 Topic = Literal["recipient", "age", "budget", "interests"]
+BUDGET = ("budget_min", "budget_max")
 
 
 class Brief(Frozen):
     relationship: str | None = None
+    name: str | None = None
     age: int | None = None
     gender: str | None = None
     profession: str | None = None
@@ -30,6 +32,11 @@ class Brief(Frozen):
     given: tuple[str, ...] = ()  # drafted for them in earlier conversations
     remembered: bool = False  # with the shopper's consent
     origins: dict[str, Origin] = {}  # by field, or by "field:entry" for the lists
+
+    @property
+    def who(self) -> str:
+        """What tells this person from the others."""
+        return self.name or self.relationship or ""
 
     @property
     def currency(self) -> str | None:
@@ -57,7 +64,7 @@ class Brief(Frozen):
     def unknown(self) -> list[Topic]:
         """What would change the answer and has not been given, in the order to ask it."""
         known: dict[Topic, object] = {
-            "recipient": self.relationship and not self.is_assumed("relationship"),
+            "recipient": self.name or (self.relationship and not self.is_assumed("relationship")),
             "age": self.age is not None or not self.may_be_a_child,
             "budget": self.currency or self.no_limit,
             "interests": any(not self.is_assumed("interests", entry) for entry in self.interests)
@@ -73,6 +80,22 @@ class Brief(Frozen):
                 values |= {name: str(budget.amount), "currency": budget.currency}
         return values
 
+    @classmethod
+    def described(cls, values: dict[str, Any]) -> "Brief":
+        """The reverse of `describe`."""
+        budgets = {name: Money.of(values[name], values["currency"]) for name in BUDGET if name in values}
+        return cls.model_validate(values | budgets)
+
+    def limits(self) -> dict[str, object]:
+        """What may be tightened freely, and loosened only on the shopper's word."""
+        values: dict[str, object] = {
+            "budget_max": self.budget_max,
+            "age": self.age,
+            "needed_by": self.needed_by,
+        }
+        values |= {f"avoid:{entry}": True for entry in self.avoid}
+        return {name: value for name, value in values.items() if value is not None}
+
     def budget_in_words(self) -> str | None:
         low, high = self.budget_min, self.budget_max
         if low and high:
@@ -85,6 +108,7 @@ class Brief(Frozen):
 
     def in_words(self) -> str:
         parts = [
+            self.name,
             self.relationship,
             self.age is not None and f"age {self.age}",
             self.occasion,

@@ -2,7 +2,9 @@
 
 from data.catalog.product import Product
 from data.catalog.sample_source import SAMPLE, SAMPLE_NOTICE
-from tools.contract import Context, Result, Tool, as_json
+from tools.contract import Result, Tool, as_json
+from tools.shopping.context import Context
+from tools.shopping.effects import Found
 from tools.shopping.fit import arrival
 from tools.shopping.get_gift_details import Ids
 
@@ -13,7 +15,8 @@ def check_availability(wanted: Ids, context: Context) -> Result:
     notice = SAMPLE_NOTICE if any(product.source == SAMPLE for product in products) else ""
     note = "; ".join(f"{row['title']}: stock {row['stock']}, arrives {row['arrives']}" for row in rows)
     answer = {"today": str(context.today), "gifts": rows} | ({"notice": notice} if notice else {})
-    return Result(text=as_json(answer), note=f"{note}. {notice}".strip())
+    found = Found(prices={product.id: product.price for product in products})
+    return Result(text=as_json(answer), note=f"{note}. {notice}".strip(), effect=found)
 
 
 def _availability(product: Product, context: Context) -> dict[str, object]:
@@ -33,6 +36,5 @@ CHECK_AVAILABILITY = Tool(
     run=check_availability,
     doing="Checking stock and delivery",
     checks=("ids",),
-    useful=lambda shopping: bool(shopping.cards),
     read_only=True,
 )

@@ -1,15 +1,16 @@
 """What a tool call changed. Effects are stored in the log, inside the call's result."""
 
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from data.catalog.product import Product
 from data.frozen import Frozen
 from data.money import Money
+from data.tagged import Tagged
 from tools.checkout.order import Draft
+from tools.contract import Declined as Declined
 from tools.group.plan import Plan
 from tools.shopping.brief import Brief, Topic
+from tools.shopping.changes import Change
 
 
 class Card(Frozen):
@@ -18,45 +19,40 @@ class Card(Frozen):
     score: float
 
 
-class BriefUpdated(Frozen):
+class BriefUpdated(Tagged):
     kind: Literal["brief"] = "brief"
     brief: Brief
+    changes: tuple[Change, ...] = ()
+    withdrawn: dict[str, str] = {}  # the cards that no longer fit: why, by id
 
 
-class Asked(Frozen):
+class Asked(Tagged):
     kind: Literal["asked"] = "asked"
     topics: tuple[Topic, ...]
     options: tuple[str, ...]
 
 
-class Found(Frozen):
+class Found(Tagged):
     kind: Literal["found"] = "found"
     prices: dict[str, Money]  # by product id
     fitting: int | None = None  # how many a search found that match what was asked for
     recipient: str | None = None  # in a plan
+    near_misses: tuple[Money, ...] = ()  # their prices, which may be spoken of
 
 
-class Shown(Frozen):
+class Shown(Tagged):
     kind: Literal["shown"] = "shown"
     cards: tuple[Card, ...]
 
 
-class Drafted(Frozen):
+class Drafted(Tagged):
     kind: Literal["drafted"] = "drafted"
     draft: Draft
 
 
-class Declined(Frozen):
-    kind: Literal["declined"] = "declined"
-
-
-class Planned(Frozen):
+class Planned(Tagged):
     kind: Literal["planned"] = "planned"
     plan: Plan | None = None  # None drops it
     asks_budget: bool = False
     heard: bool = True  # or else the shopper's message still needs its answer
-
-
-Effect = Annotated[
-    BriefUpdated | Asked | Found | Shown | Drafted | Declined | Planned, Field(discriminator="kind")
-]
+    changes: tuple[Change, ...] = ()

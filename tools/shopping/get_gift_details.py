@@ -2,7 +2,8 @@
 
 from pydantic import Field
 
-from tools.contract import Arguments, Context, ListOf, Result, Tool, as_json
+from tools.contract import Arguments, ListOf, Result, Tool, as_json
+from tools.shopping.context import Context
 from tools.shopping.effects import Found
 
 
@@ -36,6 +37,5 @@ GET_GIFT_DETAILS = Tool(
     run=get_gift_details,
     doing="Reading the details",
     checks=("ids",),
-    useful=lambda shopping: bool(shopping.cards),
     read_only=True,
 )

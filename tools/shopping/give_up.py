@@ -2,8 +2,9 @@
 
 from pydantic import Field
 
-from tools.contract import Arguments, Context, Result, Tool
-from tools.shopping.grounding import refuse_invented_amounts
+from tools.contract import Arguments, Result, Tool
+from tools.shopping.context import Context
+from tools.shopping.grounding import refuse_untrue
 
 
 class Reason(Arguments):
@@ -11,7 +12,7 @@ class Reason(Arguments):
 
 
 def give_up(given: Reason, context: Context) -> Result:
-    refuse_invented_amounts(given.reason, context.shopping)
+    refuse_untrue(given.reason, context.shopping)
     return Result(text="The shopper was told.", note=given.reason, ends="gave_up", says=given.reason)
 
 
@@ -22,5 +23,4 @@ GIVE_UP = Tool(
     run=give_up,
     doing="Giving up",
     checks=("amounts",),
-    useful=lambda shopping: bool(shopping.found and not shopping.found.prices),
 )

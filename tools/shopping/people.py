@@ -13,6 +13,7 @@ from tools.shopping.brief import Brief
 
 LASTING = (
     "relationship",
+    "name",
     "age",
     "gender",
     "profession",
@@ -42,17 +43,21 @@ class People:
         with self._database.read() as session:
             return {row.relationship: Person.model_validate_json(row.body) for row in session.exec(query)}
 
-    def recall(self, relationship: str, said: str) -> Brief | None:
+    def recall(self, relationship: str | None, said: str, name: str | None = None) -> Brief | None:
         """There is one "mother", but "a friend" is the remembered one only if the shopper says so."""
         words = word_list("topics")
         is_certain = relationship in words["only_one"] or mentions(said, words["same_person"])
-        person = self.everyone().get(relationship) if is_certain else None
+        everyone = self.everyone()
+        alike = [p for p in everyone.values() if is_certain and p.brief.relationship == relationship]
+        person = everyone.get(name or "") or next((p for p in alike if not (name and p.brief.name)), None)
         return person.recalled() if person else None
 
     def remember(self, brief: Brief, orders: Iterable[Order]) -> None:
         """Add to what is known. Doing it twice changes nothing."""
-        name = brief.relationship or ""
+        name = brief.who
         known = self.everyone().get(name) if brief.remembered else None
+        if brief.remembered and not known and (known := self.everyone().get(brief.relationship or "")):
+            self.erase(known.brief.who)  # the same person, who now has a name
         lines = (line for order in orders for line in order.lines if line.recipient == name)
         gifts = (known.gifts if known else {}) | {line.product.id: line.product.title for line in lines}
         self.save(Person(brief=_lasting(brief), gifts=gifts))
@@ -60,15 +65,13 @@ class People:
     def note_order(self, order: Order, briefs: Iterable[Brief]) -> None:
         """Only for those already remembered: a draft is no consent, and the erased stay erased."""
         for brief in briefs:
-            if brief.remembered and (known := self.everyone().get(brief.relationship or "")):
-                lines = (line for line in order.lines if line.recipient == brief.relationship)
+            if brief.remembered and (known := self.everyone().get(brief.who)):
+                lines = (line for line in order.lines if line.recipient == brief.who)
                 gifts = known.gifts | {line.product.id: line.product.title for line in lines}
                 self.save(known.model_copy(update={"gifts": gifts}))
 
     def save(self, person: Person) -> None:
-        row = PersonRow(
-            owner=self._owner, relationship=person.brief.relationship or "", body=person.model_dump_json()
-        )
+        row = PersonRow(owner=self._owner, relationship=person.brief.who, body=person.model_dump_json())
         with self._database.write(alone=self._owner) as session:
             session.merge(row)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from itertools import islice
 
 import numpy as np
@@ -11,10 +12,12 @@ from data.catalog.product import Product
 from data.money import Money
 from data.text import stems
 from tools.shopping.brief import Brief
+from tools.shopping.fit import misfit
 
 POOL = 24  # candidates weighed for each phrase
 MOST_JUDGED = 1500  # for each phrase, however many of them the brief rules out
 ENOUGH = 3
+NEAR_MISSES = 3
 ELDERLY = 75
 USUAL_SPEND = Money.of(60)
 
@@ -46,6 +49,23 @@ def pick(
     floor = brief.budget_min
     in_range = _varied([found for found in pool if not (floor and floor.exceeds(found.product.price))], count)
     return in_range if len(in_range) >= min(count, brief.count or ENOUGH) else picks
+
+
+def near_misses(index: Index, phrases: list[str], brief: Brief, today: date) -> list[tuple[Product, str]]:
+    """Good matches that the brief rules out, the cheapest first, each with what it breaks."""
+    rows: set[int] = set()
+    for phrase in phrases:
+        evidence, cosine = index.scores(phrase)
+        direct = np.flatnonzero(evidence >= DIRECT)
+        rows.update(direct[np.argsort(-(evidence + 0.3 * cosine)[direct], kind="stable")][:POOL])
+    products = sorted((index.products[row] for row in sorted(rows)), key=lambda product: product.price.minor)
+    unwanted = (*brief.rejected, *brief.given)
+    misses = [
+        (each, why) for each in products if each.id not in unwanted and (why := misfit(each, brief, today))
+    ]
+    # What the shopper could change, such as the budget or the date, comes before what they ruled out.
+    firm = brief.model_copy(update={"budget_max": None, "needed_by": None})
+    return sorted(misses, key=lambda miss: bool(misfit(miss[0], firm, today)))[:NEAR_MISSES]
 
 
 def _varied(pool: list[Pick], count: int) -> list[Pick]:

@@ -2,9 +2,10 @@
 
 from pydantic import Field
 
-from tools.contract import Context, ListOf, Result, Tool
-from tools.shopping.effects import BriefUpdated
-from tools.shopping.update_brief import BriefChanges, Phrase, update_brief
+from tools.contract import ListOf, Result, Tool
+from tools.shopping.context import Context
+from tools.shopping.revision import Phrase
+from tools.shopping.update_brief import BriefChanges, update_brief
 
 MAX_SEARCHES = 4
 
@@ -17,10 +18,8 @@ class Searches(BriefChanges):
 
 def plan_searches(plan: Searches, context: Context) -> Result:
     noted = update_brief(plan, context)
-    assert isinstance(noted.effect, BriefUpdated)
     searches = ", ".join(plan.searches[:MAX_SEARCHES]) or "their interests"
-    text = f"{noted.text.rpartition(' Next')[0]} Planned searches: {searches}."
-    return noted.model_copy(update={"text": text, "note": f"{noted.note}. To search: {searches}"})
+    return noted.model_copy(update={"note": f"{noted.note}. To search: {searches}"})
 
 
 PLAN_SEARCHES = Tool(

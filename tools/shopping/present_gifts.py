@@ -2,11 +2,11 @@
 
 from pydantic import Field, model_validator
 
-from tools.contract import Arguments, Context, ListOf, Refusal, Result, Tool
+from tools.contract import Arguments, ListOf, Refusal, Result, Tool
+from tools.shopping.context import Context
 from tools.shopping.effects import Card, Shown
 from tools.shopping.fit import misfit
-from tools.shopping.grounding import refuse_invented_amounts
-from tools.shopping.search_gifts import require_current_brief
+from tools.shopping.grounding import refuse_untrue
 from tools.shopping.state import Shopping
 
 FEWEST, USUAL_COUNT, MOST = 3, 5, 7
@@ -28,48 +28,49 @@ class Gift(Arguments):
 
 
 class Gifts(Arguments):
-    gifts: ListOf[Gift] = Field(min_length=1)
-    message: str = Field("", max_length=600, description="A short introduction")
+    gifts: ListOf[Gift] = Field(min_length=1, max_length=MOST)
+    message: str = Field("", max_length=1500, description="What you say above the cards")
 
 
 def present_gifts(offer: Gifts, context: Context) -> Result:
     shopping = context.shopping
-    require_current_brief(shopping)
+    if shopping.plan:
+        raise Refusal("A plan for several people is open. Use plan_gifts to go ahead, swap or cancel.", "fit")
     cards: dict[str, Card] = {}
     for gift in offer.gifts:
         product = context.product(gift.id)
         if why := misfit(product, shopping.brief, context.today):
             raise Refusal(f"{product.id} {why}. Leave it out, or search again.", "fit")
-        refuse_invented_amounts(gift.reason, shopping)
         cards.setdefault(product.id, Card(product=product, reason=gift.reason, score=gift.score))
-    refuse_invented_amounts(offer.message, shopping)
+    shown = Shown(cards=tuple(cards.values()))
+    refuse_untrue("\n".join([offer.message, *(gift.reason for gift in offer.gifts)]), shopping.after(shown))
 
-    fewest, most = _how_many(shopping)
-    if not fewest <= len(cards) <= most:
-        wanted = str(most) if fewest == most else f"{fewest} to {most}"
-        ids = f" Choose from: {', '.join(shopping.found.prices)}." if shopping.found else ""
-        raise Refusal(f"Present {wanted} different gifts in one call, not {len(cards)}.{ids}", "count")
-    return Result(
-        text="Shown to the shopper.",
-        note=", ".join(card.product.title for card in cards.values()),
-        effect=Shown(cards=tuple(cards.values())),
-        ends="answer",
-        says=offer.message,
+    if len(cards) < (fewest := _fewest(shopping)):
+        raise Refusal(
+            f"Present {fewest} to {MOST} different gifts the first time, not {len(cards)}, "
+            "unless the brief's count asks for fewer.",
+            "count",
+            choose_from=list(shopping.found.prices if shopping.found else ()),
+        )
+    note = ", ".join(card.product.title for card in cards.values())
+    return Result(text="Shown to the shopper.", note=note, effect=shown, ends="answer", says=offer.message)
+
+
+def _fewest(shopping: Shopping) -> int:
+    """A first showing for someone gives them a choice, where there is one to give."""
+    has_choice = shopping.found and (shopping.found.fitting or 0) >= FEWEST
+    return (
+        min(shopping.count or FEWEST, FEWEST)
+        if has_choice and shopping.brief.who and not shopping.shown
+        else 1
     )
-
-
-def _how_many(shopping: Shopping) -> tuple[int, int]:
-    asked = min(shopping.brief.count or 0, MOST)
-    available = (shopping.found.fitting or 1) if shopping.found else 1
-    return min(asked or FEWEST, available), asked or MOST
 
 
 PRESENT_GIFTS = Tool(
     name="present_gifts",
-    description="Show the shopper 3 to 7 gifts from the search results, best first. This is your answer.",
+    description="Show gifts from the search results as cards, best first: 3 to 7 at first, later 1 to 7. Ends your turn.",
     arguments=Gifts,
     run=present_gifts,
     doing="Picking the best",
-    checks=("brief first", "ids", "fit", "amounts", "count"),
-    useful=lambda shopping: bool(shopping.found and shopping.found.prices),
+    checks=("ids", "fit", "amounts", "count"),
 )

@@ -1,97 +1,113 @@
-"""search_gifts: the best few products for a query, from those inside the brief."""
+"""search_gifts: the best few products for each query, from those inside whatever there is of a brief."""
 
 import re
 from itertools import zip_longest
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from data.catalog.index import ANYONE
 from data.catalog.product import Product
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import word_list
-from tools.contract import Arguments, Context, Refusal, Result, Tool
+from tools.contract import Arguments, ListOf, Result, Tool, as_json
 from tools.shopping.brief import Brief
+from tools.shopping.context import Context
 from tools.shopping.effects import Found
-from tools.shopping.fit import misfit
+from tools.shopping.fit import arrival, misfit, traits
 from tools.shopping.phrases import phrase as in_language
-from tools.shopping.picking import Pick, pick
-from tools.shopping.state import Shopping
-from tools.shopping.update_brief import brief_is_behind
+from tools.shopping.picking import Pick, near_misses, pick
 
 T = TypeVar("T")
 RESULTS = 6
 MAX_PHRASES = 12
-ABSENT = "Not in the catalog: "
-FAILED = "Sources that did not answer: "
-NEXT = (
-    "Next, call present_gifts with the best 3 to 5: an id, a short reason and a score from 0 to 1 for each."
-)
-NOTHING = f"Nothing fits. Try other words or '{ANYONE}', ask what to relax, or give_up."
-ROW = re.compile(
-    r'- "id": "(?P<id>.*?)" \| (?P<title>.*?) \| (?P<price>.*?) \| (?P<fit>for|close to) (?P<phrase>.*?) \| .*? \|(?P<tip>.*)'
-)
+MAX_QUERIES = 6
+Query = Annotated[str, Field(max_length=1000)]
 
 
 class Search(Arguments):
-    query: str = Field(max_length=1000, description="Their interests in English, separated by commas")
+    query: Query = Field("", description="An interest or a kind of thing, in a few English words")
+    queries: ListOf[Query] = Field([], max_length=MAX_QUERIES, description="Or several, for more results")
     max_price: float | None = Field(None, ge=0, lt=1e15, description="Only to go below the budget")
     only_new: bool = Field(False, description="Leave out gifts already shown")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _query_may_be_several(cls, values: object) -> object:
+        if isinstance(values, dict) and isinstance(values.get("query"), list):
+            return values | {"query": "", "queries": values["query"] + (values.get("queries") or [])}
+        return values
+
 
 def search_gifts(search: Search, context: Context) -> Result:
-    shopping, brief = context.shopping, context.shopping.brief
-    require_current_brief(shopping)
-    if shopping.missing:
-        raise Refusal(f"Too early to search. First ask_user about: {shopping.missing[0]}.", "brief first")
-    ceiling = (
-        Money.of(str(search.max_price), brief.currency or DEFAULT_CURRENCY) if search.max_price else None
-    )
+    shopping, brief, index = context.shopping, context.shopping.brief, context.catalog.index()
+    currency = brief.currency or DEFAULT_CURRENCY
+    ceiling = Money.of(str(search.max_price), currency) if search.max_price else None
+    if ceiling and brief.budget_max and not brief.budget_max.exceeds(ceiling):
+        ceiling = None
+    aim = brief.model_copy(update={"budget_min": None, "budget_max": ceiling}) if ceiling else brief
+    picks: dict[str, Pick] = {}
 
     def allowed(product: Product) -> bool:
-        if (ceiling and product.price.exceeds(ceiling)) or (search.only_new and product.id in shopping.shown):
-            return False
-        return misfit(product, brief, context.today) is None
+        is_old = product.id in picks or (search.only_new and product.id in shopping.shown)
+        return not is_old and misfit(product, aim, context.today) is None
 
-    index = context.catalog.index()
-    phrases = phrases_in(search.query)
-    aim = brief.model_copy(update={"budget_min": None, "budget_max": ceiling}) if ceiling else brief
-    wanted = max(RESULTS, min(brief.count or 0, 7))
-    live = context.catalog.search_live(phrases, ceiling or brief.budget_max)
-    picks = pick(index, phrases, aim, allowed, wanted, live.found)
-    if len(picks) < wanted and not set(phrases) <= {*brief.interests, ANYONE} and not shopping.cards:
-        # A sentence for a query ("gift for dad who hikes") matches little; the brief says what was meant.
-        picks = pick(index, [*phrases, *(brief.interests or [ANYONE])], aim, allowed, wanted, live.found)
+    queries = [phrases_in(query) for query in (search.query, *search.queries) if query] or [
+        usual_phrases(brief)
+    ]
+    phrases = list(dict.fromkeys(phrase for query in queries for phrase in query))[:MAX_PHRASES]
+    live = context.catalog.search_live(phrases, aim.budget_max)
+    for query in queries:
+        hits = pick(index, query, aim, allowed, max(RESULTS, min(shopping.count or 0, 7)), live.found)
+        picks |= {hit.product.id: hit for hit in hits}
 
-    effect = Found(prices={found.product.id: found.product.price for found in picks}, fitting=len(picks))
-    lines = [row(found, brief.currency) for found in picks]
-    matched = {found.phrase for found in picks} | {phrase for phrase, found in live.found.items() if found}
-    if absent := [phrase for phrase in phrases if not (phrase in matched or index.scores(phrase)[0].any())]:
-        lines.append(ABSENT + ", ".join(absent))
-    if live.failed:
-        lines.append(FAILED + ", ".join(live.failed))
-    lines.append(NEXT if picks else NOTHING)
-    note = f"{len(picks)} inside the brief for “{search.query}”. {index.notice or ''}"
+    matched = {hit.phrase for hit in picks.values()} | {
+        phrase for phrase, found in live.found.items() if found
+    }
+    near = near_misses(index, phrases, aim, context.today)
+    extras = {
+        "near_misses": [
+            {"title": p.title, "price": p.price.beside(brief.currency), "but": why} for p, why in near
+        ],
+        "not_in_catalog": [each for each in phrases if not (each in matched or index.scores(each)[0].any())],
+        "sources_down": live.failed,
+    }
+    rows = [row(hit, brief.currency, context) for hit in picks.values()]
     return Result(
-        text="\n".join(lines), note=note.strip(), effect=effect, says=sources_down(live.failed, shopping)
+        text=as_json({"gifts": rows} | {name: value for name, value in extras.items() if value}),
+        note=f"{len(picks)} inside the brief for “{', '.join(phrases)}”. {index.notice or ''}".strip(),
+        effect=Found(
+            prices={product_id: hit.product.price for product_id, hit in picks.items()},
+            fitting=sum(hit.direct for hit in picks.values()),
+            near_misses=tuple(product.price for product, _ in near),
+        ),
+        says=sources_down(live.failed, context),
     )
+
+
+def row(hit: Pick, currency: str | None, context: Context) -> dict[str, Any]:
+    product = hit.product
+    values = {
+        "id": product.id,
+        "title": product.title,
+        "price": product.price.beside(currency),
+        "for" if hit.direct else "close_to": hit.phrase,
+        "about": product.description[:160],
+        "kind": product.category,
+        "traits": sorted(traits(product)),
+        "arrives": str(arrival(product, context.today) or "unknown"),
+        "tip": product.tip,
+    }
+    return {name: value for name, value in values.items() if value}
 
 
 def phrases_in(query: str) -> list[str]:
     return [part.strip().lower() for part in re.split("[,;]", query) if part.strip()][:MAX_PHRASES]
 
 
-def sources_down(names: list[str], shopping: Shopping) -> str:
+def sources_down(names: list[str], context: Context) -> str:
     """Told by code, so that no model can pass off part of the catalog as the whole."""
-    return str(in_language("sources_down", shopping.language, names=", ".join(names))) if names else ""
-
-
-def require_current_brief(shopping: Shopping) -> None:
-    if brief_is_behind(shopping):
-        raise Refusal(
-            "The shopper said something that the brief does not hold yet. Call update_brief first.",
-            "brief first",
-        )
+    return str(in_language("sources_down", context.language, names=", ".join(names))) if names else ""
 
 
 def usual_phrases(brief: Brief, use_interests: bool = True) -> list[str]:
@@ -107,30 +123,11 @@ def in_turn(lists: list[list[T]]) -> list[T]:
     return [entry for rank in zip_longest(*lists) for entry in rank if entry is not None]
 
 
-def row(found: Pick, currency: str | None) -> str:
-    """A line, not JSON: given JSON, a weak model copies whole rows into its next call."""
-    product = found.product
-    fit = f"{'for' if found.direct else 'close to'} {found.phrase}"
-    cells = (product.title, product.price.beside(currency), fit, product.description[:140], product.tip)
-    return " | ".join(
-        [f'- "id": "{product.id}"', *(" ".join(cell.replace("|", "/").split()) for cell in cells)]
-    )
-
-
-def read_results(text: str) -> tuple[list[dict[str, str]], list[str]]:
-    """A result's rows, and the phrases that matched nothing."""
-    lines = text.split("\n")
-    absent = next((line.removeprefix(ABSENT).split(", ") for line in lines if line.startswith(ABSENT)), [])
-    return [cells.groupdict() for line in lines if (cells := ROW.match(line))], absent
-
-
 SEARCH_GIFTS = Tool(
     name="search_gifts",
-    description="Find gifts in the catalog. Results already fit the budget, age and exclusions.",
+    description=f"Find gifts that fit the brief, if there is one. '{ANYONE}' finds gifts for any taste.",
     arguments=Search,
     run=search_gifts,
     doing="Searching the catalog",
-    checks=("brief first",),
-    useful=lambda shopping: not (shopping.missing or brief_is_behind(shopping)),
     read_only=True,
 )

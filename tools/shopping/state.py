@@ -1,21 +1,18 @@
 """The typed state of a shopping trip. It is never summarised, so nothing in it can be forgotten."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
-from typing import Any
 
 from data.money import Money
-from data.text import plain, word_list
 from tools.checkout.order import Draft, Order
 from tools.group.plan import Plan
-from tools.reader import Number, Reading, numbers, read
-from tools.reader.group import Group, read_group
 from tools.shopping.brief import Brief, Topic
-from tools.shopping.effects import Asked, BriefUpdated, Card, Declined, Drafted, Effect, Found, Planned, Shown
+from tools.shopping.effects import Asked, BriefUpdated, Card, Declined, Drafted, Found, Planned, Shown
 
 MAX_QUESTIONS = 3
-DECIDED = "Call no tool. Tell the shopper in one sentence where their order stands."
+Limit = tuple[str, str]  # whose, and which
+TOTAL: Limit = ("", "total")
 
 
 @dataclass(frozen=True)
@@ -24,131 +21,106 @@ class Said:
     day: date
     answering: Topic | None
 
-    @cached_property
-    def reading(self) -> Reading:
-        return read(self.text, self.answering, self.day)
-
-    @cached_property
-    def numbers(self) -> list[Number]:
-        return numbers(self.text)
-
-    @cached_property
-    def group(self) -> Group | None:
-        return read_group(self.text, self.day)
-
 
 @dataclass(frozen=True)
 class Shopping:
     said: tuple[Said, ...] = ()
     recorded: int = 0  # how many of those messages the brief has caught up with
-    briefs: dict[str, Brief] = field(default_factory=dict)  # by recipient
+    begun: int = 0  # how many came before the current recipient
+    edited: int = 0  # how many came before the shopper last set the brief by hand
+    set_at: dict[Limit, int] = field(default_factory=dict)  # how many came before each limit was set
+    briefs: dict[str, Brief] = field(default_factory=dict)  # by person
     brief: Brief = field(default_factory=Brief)  # the current recipient's
+    plan: Plan | None = None  # for several people, each with a brief of their own
+    before: "Shopping | None" = None  # what Undo goes back to
+    changed: bool = False  # since the shopper last acted
+    count: int | None = None  # of cards, asked for and not shown yet
     questions: tuple[Asked, ...] = ()  # about the current recipient
     open_topic: Topic | None = None  # what the next message answers
     options: tuple[str, ...] = ()  # the chips under the open question
     seen: dict[str, Money] = field(default_factory=dict)  # every product that a tool returned
+    near_misses: frozenset[Money] = frozenset()
+    read: tuple[str, ...] = ()  # the latest results that describe products
+    other_results: tuple[str, ...] = ()  # the latest, from tools that someone has added
     found: Found | None = None  # the latest search, until the shopper speaks again
     cards: tuple[Card, ...] = ()
     shown: frozenset[str] = frozenset()  # every card so far for this recipient
-    plan: Plan | None = None  # for several people, each with a brief of their own
+    order: Order | None = None  # on the latest approval card
     drafts: tuple[Draft, ...] = ()
     decided: bool = False  # an order was approved or rejected since the shopper last spoke
 
     @property
+    def asked(self) -> list[Topic]:
+        return [topic for question in self.questions for topic in question.topics]
+
+    @property
     def missing(self) -> list[Topic]:
-        """What must be asked before searching."""
-        asked = {topic for question in self.questions for topic in question.topics}
-        if len(self.questions) >= MAX_QUESTIONS or self.plan:
-            return []
-        return [topic for topic in self.brief.unknown() if topic not in asked]
+        """What code would ask next, where code leads."""
+        done = len(self.questions) >= MAX_QUESTIONS or self.plan
+        return [] if done else [topic for topic in self.brief.unknown() if topic not in self.asked]
 
     @property
     def unrecorded(self) -> tuple[Said, ...]:
         return self.said[self.recorded :]
 
-    @property
-    def language(self) -> str:
-        return next((said.reading.language for said in reversed(self.said) if said.reading.language), "en")
+    def limits(self) -> dict[Limit, object]:
+        briefs = (
+            {part.name: part.brief for part in self.plan.parts} if self.plan else {self.brief.who: self.brief}
+        )
+        limits = {(who, name): value for who, each in briefs.items() for name, value in each.limits().items()}
+        return limits | ({TOTAL: self.plan.total} if self.plan and self.plan.total else {})
 
     def after_message(self, text: str, day: date) -> "Shopping":
-        said = Said(text, day, self.open_topic)
-        skips = not self.unrecorded and plain(text) in word_list("topics")["skip"]  # nothing to record
-        return replace(self.after_click(), said=(*self.said, said), recorded=self.recorded + skips)
+        return replace(self.after_click(), said=(*self.said, Said(text, day, self.open_topic)))
 
     def after_click(self) -> "Shopping":
-        return replace(self, open_topic=None, options=(), found=None, decided=False)
+        return replace(self, open_topic=None, options=(), found=None, decided=False, changed=False)
+
+    def after_edit(self, brief: Brief, withdrawn: Collection[str]) -> "Shopping":
+        state = self.after_click()._with_brief(brief, withdrawn)
+        return replace(state, edited=len(self.said), count=None)
+
+    def after_undo(self) -> "Shopping":
+        old, kept = self.before or self, ("briefs", "brief", "plan", "cards", "shown", "begun")
+        state = self._changing_to(replace(self.after_click(), **{name: getattr(old, name) for name in kept}))
+        return replace(state, before=None, changed=False, recorded=len(self.said), edited=len(self.said))
 
     def after_order(self, order: Order) -> "Shopping":
         """ "I like the kettle" and "make it 2" chose a gift. They said nothing about the recipient."""
-        sets_limits = any(said.reading.currency or said.reading.avoid for said in self.unrecorded)
-        recorded = self.recorded if sets_limits else len(self.said)
-        return replace(self, recorded=recorded, plan=self.plan and self.plan.as_ordered(order))
+        plan = self.plan and self.plan.as_ordered(order)
+        return replace(self, recorded=len(self.said), order=order, plan=plan)
 
     def after_consent_to_remember(self) -> "Shopping":
         brief = self.brief.model_copy(update={"remembered": True})
-        return replace(self, brief=brief, briefs=self.briefs | {brief.relationship or "": brief})
+        return replace(self, brief=brief, briefs=self.briefs | {brief.who: brief})
 
-    def after_prose_question(self, topics: tuple[Topic, ...]) -> "Shopping":
-        topics = tuple(topic for topic in topics if topic in self.brief.unknown() and not self.cards)
-        if set(topics) & set(self.missing):
-            return self.after(Asked(topics=topics, options=()))
-        return replace(self, open_topic=next(iter(topics), None))
-
-    def after(self, effect: Effect | None) -> "Shopping":
+    def after(self, effect: object) -> "Shopping":
         match effect:
-            case BriefUpdated(brief=brief):
-                return self._with_brief(brief)
+            case BriefUpdated(brief=brief, withdrawn=withdrawn):
+                return self._with_brief(brief, withdrawn)
             case Asked(topics=topics, options=options):
-                return replace(
-                    self,
-                    questions=(*self.questions, effect),
-                    open_topic=next(iter(topics), None),
-                    options=options,
-                )
+                topic = next(iter(topics), None)
+                return replace(self, questions=(*self.questions, effect), open_topic=topic, options=options)
             case Planned(plan=plan, asks_budget=asks, heard=heard):
+                state = self._changing_to(self._with_plan(plan)) if effect.changes else self._with_plan(plan)
                 recorded = len(self.said) if heard else self.recorded
-                return replace(
-                    self._with_plan(plan), recorded=recorded, open_topic="budget" if asks else None
-                )
+                return replace(state, recorded=recorded, open_topic="budget" if asks else None)
             case Found(prices=prices, recipient=str(name)) if self.plan:
                 return replace(self, seen=self.seen | prices, plan=self.plan.with_candidates(name, prices))
-            case Found(prices=prices, fitting=fitting):
+            case Found(prices=prices, fitting=fitting, near_misses=near):
                 found = self.found if fitting is None else effect
-                return replace(self, seen=self.seen | prices, found=found)
+                return replace(
+                    self, seen=self.seen | prices, found=found, near_misses=self.near_misses.union(near)
+                )
             case Shown(cards=cards):
                 prices = {card.product.id: card.product.price for card in cards}
-                return replace(self, cards=cards, shown=self.shown.union(prices), seen=self.seen | prices)
+                state = replace(self, cards=cards, count=None, order=None)
+                return replace(state, shown=self.shown.union(prices), seen=self.seen | prices)
             case Drafted(draft=draft):
-                return replace(self._with_plan(None), drafts=(*self.drafts, draft), decided=True)
+                return replace(self._with_plan(None), drafts=(*self.drafts, draft), decided=True, before=None)
             case Declined():
                 return replace(self, decided=True)
         return self
-
-    def facts(self) -> dict[str, Any]:
-        """What every prompt carries, whatever has been summarised."""
-        facts = {
-            "brief": self.brief.describe(),
-            "plan": self.plan and self.plan.describe(),
-            "other_recipients": [name for name in self.briefs if name != self.brief.relationship][-5:],
-            "ask_about": [] if self.unrecorded else self.missing,
-            "answering": self.said[-1].answering if self.said else None,
-            "language": self.language if self.language != "en" else None,
-            "cards": [
-                {"id": gift.id, "title": gift.title, "price": gift.price.beside(self.brief.currency)}
-                for gift in (card.product for card in self.cards)
-            ],
-            "drafts": [f"{draft.order.in_words()}: {draft.order.total}" for draft in self.drafts[-5:]],
-            "usual_next_tool": None if self.cards or self.plan else self._usual_next_tool(),
-            "now": DECIDED if self.decided else None,
-            "earlier_drafts": len(self.drafts[:-5]),
-        }
-        return {name: value for name, value in facts.items() if value}
-
-    def _usual_next_tool(self) -> str | None:
-        """A hint on the way to the first cards. Without it, a weak model calls tools that are not on offer."""
-        if self.found:
-            return "present_gifts" if self.found.prices else None
-        return "update_brief" if self.unrecorded else "ask_user" if self.missing else "search_gifts"
 
     def _with_plan(self, plan: Plan | None) -> "Shopping":
         """A plan takes the place of the one recipient, and its gifts that of the cards."""
@@ -156,13 +128,27 @@ class Shopping:
             return self
         parts = plan.parts if plan else ()
         cards = tuple(Card(product=part.gift, reason=part.reason, score=1) for part in parts if part.gift)
-        return replace(self, plan=plan, cards=cards, brief=Brief(), questions=(), shown=frozenset())
+        state = replace(self, plan=plan, cards=cards, brief=Brief(), questions=(), shown=frozenset())
+        return replace(state, begun=len(self.said))
 
-    def _with_brief(self, brief: Brief) -> "Shopping":
-        briefs = self.briefs | ({brief.relationship: brief} if brief.relationship else {})
-        state = replace(self, brief=brief, briefs=briefs, recorded=len(self.said))
-        if self.brief.relationship not in (None, brief.relationship) and not self.brief.is_assumed(
-            "relationship"
-        ):
-            state = replace(state, questions=(), cards=(), shown=frozenset())
-        return state if brief == self.brief else replace(state, found=None)
+    def _with_brief(self, brief: Brief, withdrawn: Collection[str]) -> "Shopping":
+        old, state = self.brief, self._with_plan(None)
+        briefs = self.briefs | ({brief.who: brief} if brief.who else {})
+        if self.plan or (old.who not in ("", brief.who) and not old.is_assumed("relationship")):
+            if old.name or not brief.name or brief.relationship != old.relationship:  # another person
+                state = replace(
+                    state, questions=(), cards=(), shown=frozenset(), begun=max(0, len(self.said) - 1)
+                )
+            else:  # the same one, now with a name
+                briefs.pop(old.who, None)
+        cards = tuple(card for card in state.cards if card.product.id not in withdrawn)
+        state = replace(
+            state, brief=brief, briefs=briefs, cards=cards, count=brief.count, recorded=len(self.said)
+        )
+        return state if brief == old else self._changing_to(replace(state, found=None))
+
+    def _changing_to(self, new: "Shopping") -> "Shopping":
+        old = self.limits()
+        set_now = {limit: len(self.said) for limit, value in new.limits().items() if old.get(limit) != value}
+        before = self.before if self.changed else replace(self, before=None)
+        return replace(new, set_at=self.set_at | set_now, before=before, changed=True)

@@ -9,13 +9,14 @@ from sqlalchemy import text as sql
 
 from agent.events import UserSaid
 from agent.models.protocol import ModelError
-from agent.prompts import INSTRUCTIONS, build_request
+from agent.prompts import build_request, facts_today
 from agent.service import GiftGenius
 from agent.state import State, fold
 from data.database import DAMAGED
 from data.errors import Problem
 from data.settings import load_settings
-from tools.contract import Context, Result
+from tools.contract import Result
+from tools.shopping.context import Context
 from ui.commands.terminal import text
 
 PROBE = "A gift for my dad, who loves hiking. Up to $50."
@@ -67,7 +68,10 @@ def _search(app: GiftGenius) -> str:
 def _model(app: GiftGenius) -> str:
     state = fold(State(), UserSaid(text=PROBE))
     model, seconds = app.models.get(app.model_choice(state)), state.config.limits_or(app.settings).seconds
-    request = build_request(state, INSTRUCTIONS, app.tools.schemas(state.shopping))
+    domain, tools = app.equipment(state)
+    request = build_request(
+        state, domain.instructions, tools.schemas(state.notes), facts_today(domain.facts(state))
+    )
     try:
         reply = asyncio.run(asyncio.wait_for(model.reply(request, lambda _: None), seconds))
     except TimeoutError:
@@ -76,7 +80,7 @@ def _model(app: GiftGenius) -> str:
         raise Problem(f"{model.label} answered, but called no tool: choose a model that supports tool calls.")
     call = reply.message.calls[0]
     context = Context("doctor", state.shopping, app.catalog, app.checkout, date.today())
-    result = app.tools.run(call.name, call.arguments, context)
+    result = tools.run(call.name, call.arguments, context)
     refused = isinstance(result, Result) and result.error
     return (
         f"{model.label} called {call.name}{', though with a mistake that the loop would correct' * refused}"

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from agent import actions
+from agent.gifts import buttons
 from agent.service import GiftGenius
 from agent.store.log import Action, Log
 from data.errors import Problem
@@ -26,6 +27,7 @@ class Line(Named):
     approve: str | None = None
     reject: str | None = None
     plan: PlanChanges | None = None
+    undo: bool = False
     abandon: bool = False
     remember: bool = False
 
@@ -74,7 +76,8 @@ def respond(app: GiftGenius, raw: bytes) -> dict[str, Any]:
 def _action(line: Line) -> Action | None:
     given = [(actions.say, line.say), (actions.approve, line.approve), (actions.reject, line.reject)]
     chosen = [make(value) for make, value in given if value is not None]
-    chosen += [actions.edit_plan(line.plan)] if line.plan else []
+    chosen += [buttons.edit_plan(line.plan)] if line.plan else []
+    chosen += [buttons.undo] * line.undo
     if len(chosen) > 1:
-        raise Problem("A line takes only one of say, approve, reject and plan.")
+        raise Problem("A line takes only one of say, approve, reject, plan and undo.")
     return chosen[0] if chosen else None

@@ -9,13 +9,15 @@ from rich.live import Live
 from rich.text import Text
 
 from agent import actions
+from agent.gifts import buttons
 from agent.service import GiftGenius
 from agent.state import State
 from agent.store.log import Action, Log
 from agent.views.timeline import Turn, last_turns
 from data.errors import Problem
 from tools.checkout import Unknown
-from ui.wording import meter, price_tag, small_print
+from tools.checkout.order import Order
+from ui.wording import GUIDED, meter, price_tag, small_print
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -26,6 +28,8 @@ def chat(app: GiftGenius, console: Console, name: str | None) -> None:
     console.print(
         text(f"GiftGenius, answering with: {app.model_choice(log.state if log else State()).label}", "bold")
     )
+    if app.is_guided(log.state if log else State()):
+        console.print(GUIDED, style="dim")
     console.print("Say who the gift is for. Ctrl-C stops a run, and Ctrl-D leaves.", style="dim")
     if log:
         follow(app, log, console)
@@ -75,6 +79,8 @@ def steps(turn: Turn) -> Iterator[Text]:
 
 
 def outcome(turn: Turn, state: State) -> Iterator[Text]:
+    if turn.changes:
+        yield text(f"{' · '.join(change.text for change in turn.changes)} (/undo takes this back)", "dim")
     yield text(turn.text)
     currency = state.shopping.brief.currency
     for place, card in enumerate(turn.cards, 1):
@@ -82,8 +88,8 @@ def outcome(turn: Turn, state: State) -> Iterator[Text]:
         yield text(f"   {card.product.description}\n   {card.reason}")
     if turn.cards:
         yield text(small_print([card.product for card in turn.cards], currency), "dim")
-    if state.pending and state.pending.order.gift_note:
-        yield text(f"Gift note: {state.pending.order.gift_note}")
+    if state.pending and isinstance(order := state.pending.order, Order) and order.gift_note:
+        yield text(f"Gift note: {order.gift_note}")
     for draft in turn.drafts:
         yield text(" ".join((f"{draft.id}: {draft.order.total}.", draft.notice, *draft.links)), "green")
 
@@ -99,6 +105,7 @@ def _action(typed: str, state: State) -> Action:
         "/approve": actions.approve(request_id),
         "/reject": actions.reject(request_id),
         "/abandon": actions.abandon,
+        "/undo": buttons.undo,
         "/retry": actions.retry,
         "/builtin": actions.continue_with_builtin,
     }

@@ -6,6 +6,7 @@ import streamlit as st
 
 from agent import actions
 from agent.events import ApprovalRequested
+from agent.gifts import buttons
 from tools.checkout.order import MAX_NOTE, MAX_QUANTITY, Draft, Order
 from tools.group.plan import Plan
 from ui.web import visit
@@ -18,22 +19,27 @@ from ui.wording import receipt, small_print
 def approval_card(request: ApprovalRequested, currency: str | None, plan: Plan | None = None) -> None:
     """Every button's key names the request, so a click on a stale card can never approve a newer one."""
     with st.container(border=True, key="approval"):
-        st.subheader("Approve this checkout draft?", anchor=False)
-        _order(request.order, currency, plan)
-        for warning in request.order.warnings:
+        order = request.order
+        if isinstance(order, Order):
+            st.subheader("Approve this checkout draft?", anchor=False)
+            _order(order, currency, plan)
+        else:  # from a tool that someone has added
+            st.subheader("Approve this?", anchor=False)
+            st.text(order.terms())
+        for warning in order.warnings:
             st.warning(escape(warning), icon=":material/warning:")
-        st.caption(
-            f"Approving saves a draft and moves no money. {escape(small_print([line.product for line in request.order.lines], currency))}"
-        )
-        if st.session_state.get("editing") == request.id:
-            _editor(request)
-            return
+        if isinstance(order, Order):
+            notes = small_print([line.product for line in order.lines], currency)
+            st.caption(f"Approving saves a draft and moves no money. {escape(notes)}")
+            if st.session_state.get("editing") == request.id:
+                return _editor(request, order)
         with st.container(horizontal=True):
             approve, reject = actions.approve(request.id), actions.reject(request.id)
             st.button(
                 "Approve", key=f"approve-{request.id}", type="primary", on_click=visit.do, args=[approve]
             )
-            st.button("Edit", key=f"edit-{request.id}", on_click=_edit, args=[request.id])
+            if isinstance(order, Order):
+                st.button("Edit", key=f"edit-{request.id}", on_click=_edit, args=[request.id])
             st.button("Reject", key=f"reject-{request.id}", on_click=visit.do, args=[reject])
 
 
@@ -81,9 +87,9 @@ def _edit(request_id: str | None) -> None:
     st.session_state["editing"] = request_id
 
 
-def _editor(request: ApprovalRequested) -> None:
+def _editor(request: ApprovalRequested, order: Order) -> None:
     with st.form(f"editor-{request.id}", border=False):
-        for place, line in enumerate(request.order.lines):
+        for place, line in enumerate(order.lines):
             label = f"Quantity of {escape(line.product.title)}"
             st.number_input(
                 label,
@@ -99,17 +105,17 @@ def _editor(request: ApprovalRequested) -> None:
                     line.variant,
                     f"variant-{request.id}-{place}",
                 )
-        st.text_area("Gift note", request.order.gift_note or "", max_chars=MAX_NOTE, key=f"note-{request.id}")
+        st.text_area("Gift note", order.gift_note or "", max_chars=MAX_NOTE, key=f"note-{request.id}")
         with st.container(horizontal=True):
-            st.form_submit_button("Update order", type="primary", on_click=_update, args=[request])
+            st.form_submit_button("Update order", type="primary", on_click=_update, args=[request, order])
             st.form_submit_button("Cancel", on_click=_edit, args=[None])
 
 
 @visit.handler
-def _update(request: ApprovalRequested) -> None:
-    typed, order = st.session_state, request.order
+def _update(request: ApprovalRequested, order: Order) -> None:
+    typed = st.session_state
     quantities = [typed[f"quantity-{request.id}-{place}"] for place in range(len(order.lines))]
     variants = [
         typed.get(f"variant-{request.id}-{place}") or line.variant for place, line in enumerate(order.lines)
     ]
-    visit.do(actions.edit_order(order, quantities, typed[f"note-{request.id}"], variants))
+    visit.do(buttons.edit_order(order, quantities, typed[f"note-{request.id}"], variants))

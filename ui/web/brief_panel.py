@@ -7,26 +7,18 @@ from typing import Any
 import streamlit as st
 
 from agent import actions
+from agent.gifts import buttons
 from agent.store.log import Log
 from data.errors import Problem
 from data.money import DEFAULT_CURRENCY, Money, currencies
 from data.text import stems
 from tools.shopping.brief import Brief
+from tools.shopping.changes import LABELS
 from ui.web import visit
 from ui.web.escaping import escape
 from ui.wording import rate_notice
 
 BADGES = {"assumed": " :orange-badge[assumed]", "remembered": " :blue-badge[remembered]"}
-LABELS = {
-    "relationship": "For",
-    "age": "Age",
-    "gender": "Gender",
-    "profession": "Work",
-    "occasion": "Occasion",
-    "closeness": "Closeness",
-    "country": "Deliver to",
-    "needed_by": "Needed by",
-}
 
 
 def brief_panel(log: Log) -> None:
@@ -37,8 +29,8 @@ def brief_panel(log: Log) -> None:
     with editor:
         if editor.open:  # closed or not, a form takes the browser long to draw
             key = f"brief-{hash(brief.model_dump_json())}"
-            brief_form(brief, key, on_save=lambda new: visit.do(actions.edit_brief(new)))
-    if brief.relationship:
+            brief_form(brief, key, on_save=lambda new: visit.do(buttons.edit_brief(new)))
+    if brief.who:
         st.button(
             "Update what is remembered" if brief.remembered else "Remember this person",
             icon=":material/bookmark:",
@@ -71,6 +63,7 @@ def describe(brief: Brief) -> None:
 def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None], lasting_only: bool = False) -> None:
     with st.form(key, border=False):
         st.text_input("For", brief.relationship or "", max_chars=80, key=f"{key}-relationship")
+        st.text_input("Name", brief.name or "", max_chars=80, key=f"{key}-name")
         st.number_input("Age", 0, 150, brief.age, key=f"{key}-age")
         st.text_input("Work", brief.profession or "", max_chars=80, key=f"{key}-profession")
         st.text_input("Gender", brief.gender or "", max_chars=80, key=f"{key}-gender")
@@ -114,6 +107,7 @@ def _save(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
                 name: " ".join(phrases(name)) or None
                 for name in ("relationship", "profession", "gender", "occasion")
             },
+            name=actions.storable(typed("name") or "") or None,
             age=typed("age"),
             budget_min=low,
             budget_max=high,

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from agent import actions
+from agent.models.builtin.reader import language_of
 from agent.state import State
 from agent.store.log import IMPORTED, Log
 from agent.views.timeline import Turn, last_turns
@@ -14,7 +15,8 @@ from ui.web.inspector.beside import beside_the_chat
 from ui.web.inspector.controls import is_learners_turn, learners_move, step_buttons
 from ui.web.plan_card import plan_card
 from ui.web.steps import steps
-from ui.web.turns import answer, question
+from ui.web.turns import answer, changes, question
+from ui.wording import GUIDED
 
 EXAMPLES = (
     "I need a gift for my dad",
@@ -54,6 +56,8 @@ def conversation(log: Log | None) -> None:
         if state.status == "paused" and not is_learners_turn(state):
             step_buttons(state)  # here, they are always in view
         visit.show_problem()
+        if visit.app().is_guided(state):
+            st.caption(GUIDED)
         if state.status == "working":
             st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
         hint = "Reply, or tell me what to change" if log else "Who is the gift for?"
@@ -77,7 +81,10 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
     if len(turns) > wanted:
         more = {"turns": wanted + TURNS_AT_A_TIME}
         st.button("Show earlier messages", type="tertiary", on_click=st.session_state.update, args=[more])
-    with_cards = next((turn for turn in reversed(turns) if turn.cards), None)
+    current, last_first = set(state.shopping.cards), turns[::-1]
+    with_cards = next((turn for turn in last_first if current and current <= set(turn.cards)), None)
+    # An edit by hand is the latest change too, though it lists none.
+    changed = next((turn for turn in last_first if turn.changes or turn.by_hand), None)
     for turn in turns[-wanted:]:
         with st.container(key=f"turn-{turn.sequence}"):
             question(turn)
@@ -87,13 +94,13 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
                 continue
             if turn is turns[-1] and state.pending:  # the card says the rest
                 del turn.texts[-len(state.pending.order.warnings) - 1 :]
-            choosable = turn is with_cards and turn.cards == state.shopping.cards
             answer(
                 turn,
                 state,
                 str(turn.sequence),
                 latest=turn is turns[-1],
-                choosable=choosable,
+                choosable=turn is with_cards,
+                undoable=turn is changed and state.shopping.before is not None,
                 pictures=log.owner != IMPORTED,
             )
             if turn is turns[-1]:
@@ -119,7 +126,11 @@ def _your_move(state: State) -> None:
         plan_card(plan, f"plan-{state.sequence}")
     with st.container(horizontal=True):
         if state.status == "question":
-            skip = "Passer" if state.shopping.language == "fr" else "Skip"
+            skip = (
+                "Passer"
+                if language_of(said.text for said in reversed(state.shopping.said)) == "fr"
+                else "Skip"
+            )
             for place, option in enumerate(state.shopping.options):
                 st.button(
                     escape(option), key=f"chip-{state.sequence}-{place}", on_click=visit.say, args=[option]
@@ -148,6 +159,7 @@ def _live(log: Log) -> None:
         runner = visit.app().runner
         turn = last_turns(log.events, 1)[0]
         steps(turn, str(turn.sequence), expanded=True, working=True)
+        changes(turn, str(turn.sequence), undoable=False)
         st.text("\n\n".join([*turn.texts, runner.streaming_text(log)]).strip())
 
 

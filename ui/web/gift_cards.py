@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from agent import actions
+from agent.gifts import buttons
 from agent.store.conversations import shorten
 from data.catalog.product import Product
 from data.catalog.sample_source import SAMPLE
@@ -70,8 +70,8 @@ def option_box(product: Product, label: str, chosen: str | None, key: str) -> No
 def _choose(product: Product, option_key: str) -> None:
     label = f"I'll take: {product.title}"
     if not product.variants:
-        visit.do(actions.choose({product.id: 1}, label=label))
+        visit.do(buttons.choose({product.id: 1}, label=label))
     elif option := st.session_state[option_key]:
-        visit.do(actions.choose_option(product.id, option, f"{label} ({option})"))
+        visit.do(buttons.choose_option(product.id, option, f"{label} ({option})"))
     else:
         raise Problem(f"Pick an option for {product.title} first.")

@@ -10,28 +10,32 @@ from ui.web import visit
 from ui.web.escaping import escape
 
 BUILT_IN, OTHER = "Built-in planner", "Another address"
+FOR_SMALL_MODELS = "For models of a few billion parameters. It gets in the way of a capable one."
 ADDRESSES = {"OpenAI": OPENAI, "Ollama": OLLAMA}
 
 
-def model_picker(current: ModelChoice) -> None:
+def model_picker(current: ModelChoice, guided: bool) -> None:
     if not visit.is_host():
         return _hosts_or_built_in(current)
-    kinds = [BUILT_IN, *ADDRESSES, OTHER]
-    now = next((kind for kind, address in ADDRESSES.items() if address == current.address), OTHER)
-    now = BUILT_IN if current.name == BUILTIN else now
+    # The server in use is a choice of its own, so that the boxes for a new one never hold its address.
+    servers = dict(ADDRESSES)
+    if current.address not in servers.values():
+        servers[escape(current.address)] = current.address
+    kinds = [BUILT_IN, *servers, OTHER]
+    now = BUILT_IN if current.name == BUILTIN else next(k for k in servers if servers[k] == current.address)
     with st.expander(escape(current.label), icon=":material/smart_toy:"):
         kind = st.radio("Model", kinds, kinds.index(now))
-        # The form forgets the key once it is sent, so it cannot be resubmitted to another address.
-        with st.form(f"model-{kind}", clear_on_submit=True, border=False):
+        with st.form(f"model-{kind}", border=False):
             if kind != BUILT_IN:
                 name = current.name if kind == now else OPENAI_DEFAULT if kind == "OpenAI" else ""
                 st.text_input("Model name", name, key=f"model-name-{kind}")
-                if kind != "OpenAI":
-                    address = current.address if kind == now else ADDRESSES.get(kind, "")
+                if kind in ("Ollama", OTHER):
+                    address = servers.get(kind, "")
                     st.text_input("Address", address, key=f"model-address-{kind}", placeholder="https://…/v1")
                 st.text_input("API key", type="password", key=f"model-key-{kind}", autocomplete="off")
                 st.caption("A key stays in memory, and goes only to this address.")
-            st.form_submit_button("Use this model", on_click=_use, args=[kind])
+                st.toggle("Guided mode", guided, key=f"model-guided-{kind}", help=FOR_SMALL_MODELS)
+            st.form_submit_button("Use this model", on_click=_use, args=[kind, servers.get(kind, "")])
 
 
 def _hosts_or_built_in(current: ModelChoice) -> None:
@@ -42,13 +46,13 @@ def _hosts_or_built_in(current: ModelChoice) -> None:
 
 
 @visit.handler
-def _use(kind: str) -> None:
+def _use(kind: str, server: str) -> None:
     name, address, key = (st.session_state.get(f"model-{part}-{kind}") for part in ("name", "address", "key"))
     try:
         choice = (
             ModelChoice()
             if name is None
-            else ModelChoice(name=name.strip(), address=OPENAI if address is None else address)
+            else ModelChoice(name=name.strip(), address=server if address is None else address)
         )
     except ValidationError as error:
         first = error.errors()[0]
@@ -60,4 +64,7 @@ def _use(kind: str) -> None:
         raise Problem(f"The model's {first['loc'][0]} is not valid: {why}.") from None
     if key:
         visit.app().models.give_key(choice.address, key)
-    visit.configure(model=choice)
+    for part in ("key", "address", "name") if kind == OTHER else ("key",):  # only now: an error keeps them
+        st.session_state[f"model-{part}-{kind}"] = ""
+    guided = st.session_state.get(f"model-guided-{kind}")
+    visit.configure(model=choice, **({} if guided is None else {"guided": guided}))

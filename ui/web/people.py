@@ -55,9 +55,9 @@ def _remove(person: Person, product_id: str) -> None:
 
 
 def _save(person: Person, brief: Brief) -> None:
-    people, renamed = visit.app().people(visit.visitor()), brief.relationship != person.brief.relationship
-    if not brief.relationship or (renamed and brief.relationship in people.everyone()):
-        raise Problem("Each person needs a name of their own under “For”.")
+    people, renamed = visit.app().people(visit.visitor()), brief.who != person.brief.who
+    if not brief.who or (renamed and brief.who in people.everyone()):
+        raise Problem("Each person needs a name of their own under “Name” or “For”.")
     people.save(Person(brief=brief, gifts=person.gifts))
     if renamed:
-        people.erase(person.brief.relationship or "")
+        people.erase(person.brief.who)

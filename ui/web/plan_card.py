@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
-from agent import actions
+from agent.gifts import buttons
 from data.errors import Problem
 from data.money import Money
 from tools.group.plan import Part, Plan
@@ -26,7 +26,7 @@ def plan_card(plan: Plan, key: str) -> None:
         with st.container(horizontal=True):
             st.form_submit_button("Go ahead", type="primary", on_click=_submit, args=[plan, key, True])
             st.form_submit_button("Update the plan", on_click=_submit, args=[plan, key, False])
-            cancel = actions.edit_plan(PlanChanges(cancel=True), "Drop the plan.")
+            cancel = buttons.edit_plan(PlanChanges(cancel=True), "Drop the plan.")
             st.form_submit_button("Drop it", type="tertiary", on_click=visit.do, args=[cancel])
 
 
@@ -34,7 +34,7 @@ def reason_and_swap(plan: Plan, part: Part) -> None:
     """Under a person's line on the approval card."""
     who = plan.label(part)
     changes = PlanChanges(people=[PersonChanges(who=part.name, swap=True)])
-    swap = actions.edit_plan(changes, f"Something else for: {who}")
+    swap = buttons.edit_plan(changes, f"Something else for: {who}")
     st.caption(escape(part.reason))
     st.button(
         f"Swap: {escape(who)}", type="tertiary", icon=":material/swap_horiz:", on_click=visit.do, args=[swap]
@@ -76,7 +76,7 @@ def _submit(plan: Plan, key: str, go_ahead: bool) -> None:
         fault = error.errors()[0]
         field = next(name for name in reversed(fault["loc"]) if isinstance(name, str))
         raise Problem(f"The plan was not changed. {field.capitalize()}: {fault['msg']}.") from None
-    visit.do(actions.edit_plan(changes, "Go ahead." if go_ahead else "I edited the plan."))
+    visit.do(buttons.edit_plan(changes, "Go ahead." if go_ahead else "I edited the plan."))
 
 
 def _edits(part: Part, key: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ui.web.model_picker import model_picker
 def draw(log: Log | None) -> None:
     state = visit.state_of(log)
     st.button("New conversation", icon=":material/add:", width="stretch", on_click=visit.go_to, args=[None])
-    model_picker(visit.app().model_choice(state))
+    model_picker(visit.app().model_choice(state), state.config.guided_or(visit.app().settings))
     st.toggle("Inspector", key="inspecting", help="Watch the loop, pause it or play the model")
     index = visit.app().catalog.index()
     if not index.settled.is_set():
@@ -24,7 +24,7 @@ def draw(log: Log | None) -> None:
         if not state.shopping.plan:  # its card holds everyone's brief
             brief_panel(log)
         st.subheader("Summary", anchor=False)
-        st.caption(escape(state.summary or "After 20 messages, the older ones are summarised here."))
+        st.caption(escape(state.summary or "Once the chat is long, its older messages are summarised here."))
     if rows := visit.app().conversations.newest(
         limit=st.session_state.get("listed", 15) + 1, visitor=visit.visitor()
     ):

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from agent.gifts import buttons
 from agent.state import State
 from agent.views.timeline import Turn
+from ui.web import visit
 from ui.web.approval_card import draft_card
 from ui.web.escaping import escape
 from ui.web.gift_cards import gift_cards
@@ -24,16 +26,45 @@ def question(turn: Turn) -> None:
 
 
 def answer(
-    turn: Turn, state: State, key: str, latest: bool, choosable: bool = False, pictures: bool = False
+    turn: Turn,
+    state: State,
+    key: str,
+    latest: bool,
+    choosable: bool = False,
+    pictures: bool = False,
+    undoable: bool = False,
 ) -> None:
     """Pictures are off unless asked for: a trace from elsewhere must make the browser fetch nothing."""
     steps(turn, key, expanded=latest)
+    changes(turn, key, undoable)
     for text in turn.texts:
         st.text(text)
-    if turn.cards:
-        gift_cards(turn.cards, state.shopping.brief.currency, key, choosable, pictures)
+    cards = state.shopping.cards if choosable else turn.cards
+    if cards:
+        gift_cards(cards, state.shopping.brief.currency, key, choosable, pictures)
+    if gone := [card.product.title for card in turn.cards if card not in cards]:
+        st.caption(f"No longer inside the brief: {escape(', '.join(gone))}.")
     for draft in turn.drafts:
         draft_card(draft, key)
     if turn.stop:
         tell = st.error if turn.stop.reason == "model_error" else st.info
         tell(escape(turn.stop.text), icon=":material/front_hand:")
+
+
+def changes(turn: Turn, key: str, undoable: bool) -> None:
+    """What the run did to the brief. A limit that it loosened stands out."""
+    if not turn.changes:
+        return
+    words = [
+        f":orange-background[**{escape(change.text)}**]"
+        if change.loosens
+        else f":gray[{escape(change.text)}]"
+        for change in turn.changes
+    ]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"changes-{key}"):
+        st.markdown(f":small[:material/edit_note: {' · '.join(words)}]", width="stretch")
+        if undoable:
+            undo = ":material/undo:"
+            st.button(
+                "Undo", key=f"undo-{key}", type="tertiary", icon=undo, on_click=visit.do, args=[buttons.undo]
+            )

@@ -5,22 +5,26 @@ from datetime import date
 from babel.dates import format_date
 
 from agent.models.builtin.options import settle_option
-from agent.models.builtin.scene import Json, Scene
+from agent.models.builtin.scene import Exchange, Json, Scene
 from agent.models.builtin.wishes import Wish
 from agent.models.protocol import Message
+from tools.checkout.create_checkout_draft import CHECKOUT
 from tools.checkout.order import MAX_NOTE
 
-CHECKOUT = "create_checkout_draft"
 
-
-def answer(scene: Scene, wish: Wish) -> Message | None:
+def outcome(scene: Scene) -> Message | None:
+    """What a call that has just come back demands, whatever was wished for."""
     last = scene.since[-1] if scene.since else None
     if move := settle_option(scene):
         return move
-    if last and last.call.name == CHECKOUT and not last.result.startswith("Not run"):
-        return scene.say(_order_outcome(scene, last.result))
-    if last and last.mine and last.result.startswith("Error:"):
-        return _recover(scene)
+    if last and last.call.name == CHECKOUT and last.data.get("outcome") != "not run":
+        return scene.say(_order_outcome(scene, last))
+    if last and last.error and last.call.name in ("plan_gifts", "edit_plan"):
+        return scene.say(last.error)
+    return _recover(scene) if last and last.mine and last.error else None
+
+
+def answer(scene: Scene, wish: Wish) -> Message | None:
     match wish.kind:
         case "choose" | "add":
             return _order(scene, wish)
@@ -30,20 +34,20 @@ def answer(scene: Scene, wish: Wish) -> Message | None:
             amount = f"{wish.quantity} × " if wish.quantity else ""
             note = f", note: {wish.note}" if wish.note and len(wish.note) < 25 else ""
             options = [f"{amount}{card['title']}{note}" for card in wish.cards]
-            return scene.call("ask_user", question=scene.words("which"), options=options)
+            return scene.ask(scene.words("which"), options)
         case "yes" if scene.withdrawn:
-            return _tell(scene, scene.words("press_approve"))
+            return tell(scene, scene.words("press_approve"))
         case "no" if scene.withdrawn:
             return scene.say(scene.words("rejected"))
         case "yes" | "no" | "skip" | "help":
-            return _tell(scene, scene.words("help" if scene.cards else "introduce"))
+            return tell(scene, scene.words("help" if scene.cards else "introduce"))
         case "thanks" | "off_topic" | "remember":
             again = scene.words(f"ask_{topic}") if (topic := scene.facts.get("answering")) else ""
-            return _tell(scene, f"{scene.words(wish.kind)} {again}".strip())
+            return tell(scene, f"{scene.words(wish.kind)} {again}".strip())
     return None
 
 
-def _tell(scene: Scene, text: str) -> Message:
+def tell(scene: Scene, text: str) -> Message:
     """Typing withdrew any open approval card. Where nothing changed, offer it again."""
     again = scene.withdrawn if CHECKOUT in scene.tools else None
     return scene.call(CHECKOUT, text, **again) if again else scene.say(text)
@@ -75,13 +79,11 @@ def _order(scene: Scene, wish: Wish) -> Message:
     return scene.call(CHECKOUT, saying, items=items, gift_note=note)
 
 
-def _order_outcome(scene: Scene, result: str) -> str:
-    if result.startswith("Approved"):
-        return str(scene.words("drafted"))
-    if result.startswith("Error:"):
-        why = result.removeprefix("Error: ").partition("\n")[0].partition(" Send JSON")[0]
-        return str(scene.words("not_drafted", why=why))
-    return str(scene.words("rejected"))
+def _order_outcome(scene: Scene, done: Exchange) -> str:
+    if done.error:
+        return str(scene.words("not_drafted", why=done.error))
+    rejected = "plan_rejected" if scene.plan else "rejected"
+    return str(scene.words("drafted" if done.data.get("outcome") == "approved" else rejected))
 
 
 def _look_up(scene: Scene, wish: Wish) -> Message:
@@ -92,13 +94,13 @@ def _look_up(scene: Scene, wish: Wish) -> Message:
     gifts = results[-1]["gifts"]
     if wish.kind == "arrival":
         lines = [_arrival(scene, gift, wish.reading.needed_by) for gift in gifts]
-        return _tell(scene, "\n".join(lines + [scene.words("made_up")] * ("notice" in results[-1])))
+        return tell(scene, "\n".join(lines + [scene.words("made_up")] * ("notice" in results[-1])))
     lines = [f"{gift['title']}, {gift['price']}: {gift['about']}{_suits(scene, gift)}" for gift in gifts]
-    return _tell(scene, "\n\n".join(lines))
+    return tell(scene, "\n\n".join(lines))
 
 
 def _suits(scene: Scene, gift: Json) -> str:
-    shared = [scene.term(tag) for tag in gift["interests"] if tag in scene.brief.get("interests", [])]
+    shared = [scene.term(tag) for tag in gift["interests"] if tag in scene.brief.interests]
     return f" {scene.words('suits', interests=', '.join(shared))}" if shared else ""
 
 

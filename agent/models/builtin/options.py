@@ -6,15 +6,13 @@ import re
 from agent.models.builtin.scene import Exchange, Scene
 from agent.models.protocol import Message
 from data.text import mentions, plain, stems, word_list
-from tools.checkout.create_checkout_draft import NEEDS_OPTION
 
 
 def settle_option(scene: Scene) -> Message | None:
     """Order again with the option that the shopper has named, or else ask for it."""
     if not (refused := _waiting_order(scene)):
         return None
-    product_id, _, listed = refused.result.removeprefix("Error: ").partition(f" {NEEDS_OPTION}")
-    names = json.JSONDecoder().raw_decode(listed)[0]
+    product_id, names = refused.data["needs_option"], refused.data["options"]
     title = next((card["title"] for card in scene.cards if card["id"] == product_id), product_id)
     # "Red", then "large": an answer narrows what was offered last.
     said = " ".join(scene.said_since(refused)) if scene.since == [] else scene.said
@@ -29,16 +27,12 @@ def settle_option(scene: Scene) -> Message | None:
         return scene.call(refused.call.name, **order)
     offered = fitting or names
     question = scene.words("which_option", title=title[:80], options=", ".join(offered)[:200])
-    return scene.call("ask_user", question=question, options=offered)
+    return scene.ask(question, offered)
 
 
 def _waiting_order(scene: Scene) -> Exchange | None:
     done = scene.since or [earlier for earlier in scene.earlier if earlier.call.name != "ask_user"]
-    return (
-        done[-1]
-        if done and done[-1].result.startswith("Error:") and NEEDS_OPTION in done[-1].result
-        else None
-    )
+    return done[-1] if done and "needs_option" in done[-1].data else None
 
 
 def _fitting(names: list[str], said: str) -> list[str]:

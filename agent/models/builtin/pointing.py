@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from rapidfuzz import fuzz
 
+from agent.models.builtin.reader import numbers
 from agent.models.builtin.scene import Json
 from data.text import mentions, plain, stems, word_list
-from tools.reader import numbers
 
 NUMBERED = re.compile(
     r"(?:#|\b(?:number|numero|no\.?|n°|option|gift|card|idea|le|la)\s*)(\d+)\b(?!\s*(?:€|e\b|eur|ans))"

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 
 from agent.models.builtin.pointing import by_name, by_position, title_words
+from agent.models.builtin.reader import Reading, numbers, read
 from agent.models.builtin.scene import Json, Scene
 from data.text import mentions, plain, stems, word_list
 from tools.checkout.order import MAX_QUANTITY
-from tools.reader import Reading, numbers, read
 
 NOTE = re.compile(
     r"\b(?:note|message|mot|card|carte)\b\s*(?:[:,]|(?=[\"“«'])|(?:that |which |should |to |qui )?(?:saying|says|say|reads|reading|disant|dit)\b:?)"
@@ -52,7 +52,7 @@ def understand(scene: Scene) -> Wish:
     if _cue(text, "gift") or _cue(text, "hello"):
         return Wish("help" if scene.cards else "shop", reading)
     if (
-        scene.brief
+        scene.facts.get("brief")
         and "?" not in text
         and len(text.split()) <= 3
         and (bare := read(text, "interests")).interests
@@ -86,7 +86,7 @@ def _about_the_cards(scene: Scene, reading: Reading) -> Wish | None:
     if A_PAIR.search(text):  # a quantity, though "a couple" could also be who the gift is for
         text = A_PAIR.sub("2", text)
         reading = read(text)
-    if reading.relationship not in (None, scene.brief.get("relationship")) and not _cue(text, "choose"):
+    if reading.relationship not in (None, scene.brief.relationship) and not _cue(text, "choose"):
         return None
 
     # "He has a second dog" and "she also likes coffee" point at no card, though the words are there.

@@ -8,6 +8,7 @@ import pytest
 from agent import actions
 from agent.config import ModelChoice
 from agent.events import ModelFailed, Summarised
+from agent.gifts import buttons
 from tests.fake_server import (
     BRIEF,
     SEARCH,
@@ -181,7 +182,7 @@ def test_reasoning_is_withheld_from_a_server_that_refuses_it(server, shopper):
     ids=["reasoning", "signature", "a reply after each result"],
 )
 def test_a_call_made_by_a_button_gets_what_the_server_insists_on(lacks, complaint, server, shopper):
-    shopper.do(actions.choose({see_cards(server, shopper): 1}))
+    shopper.do(buttons.choose({see_cards(server, shopper): 1}))
     server.otherwise = objects(lacks, complaint)
     shopper.say("Wait, is it heavy?")
     assert shopper.turn.text == "All done."

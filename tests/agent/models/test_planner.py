@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent import actions
+from agent.gifts import buttons
 from data.money import Money
 from tests.shopper import REQUEST
 
@@ -139,7 +139,7 @@ def test_mentioning_someone_else_changes_no_recipient(browsing):
 
 
 def test_an_edited_brief_brings_new_cards(browsing):
-    browsing.do(actions.edit_brief(browsing.brief.edited(interests=("chess",))))
+    browsing.do(buttons.edit_brief(browsing.brief.edited(interests=("chess",))))
     assert browsing.brief.origins["interests"] == "edited"
     assert all("chess" in f"{gift.interests} {gift.title}".lower() for gift in browsing.gifts)
 

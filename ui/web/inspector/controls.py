@@ -7,14 +7,13 @@ from typing import Any
 
 import streamlit as st
 
-from agent import actions, patterns
+from agent import actions
 from agent.config import LEARNER, Limits, ModelChoice
 from agent.models.builtin import Planner
 from agent.models.protocol import Call, Message, new_call_id
-from agent.prompts import INSTRUCTIONS, build_request
 from agent.state import State
 from data.errors import Problem
-from tools.toolbox import TOOLS, schema
+from tools.toolbox import schema
 from ui.web import visit
 from ui.web.escaping import escape
 
@@ -73,8 +72,10 @@ def step_buttons(state: State) -> None:
 
 
 def learners_move(state: State) -> None:
-    hint = _planners_move(state)
-    moves = {IN_WORDS: hint.text} | {tool.name: _template(schema(tool)["parameters"]) for tool in TOOLS}
+    hint = _planners_move()
+    moves = {IN_WORDS: hint.text} | {
+        tool.name: _template(schema(tool)["parameters"]) for tool in visit.app().tools.by_name.values()
+    }
     moves |= {call.name: call.arguments for call in hint.calls}
     first = list(moves).index(hint.calls[0].name) if hint.calls else 0
     tool = st.selectbox("You are the model. Your move:", moves, first, key=f"move-{state.sequence}")
@@ -112,11 +113,10 @@ def _is_learner(state: State) -> bool:
     return visit.app().model_choice(state).name == LEARNER
 
 
-def _planners_move(state: State) -> Message:
-    stage = patterns.stage(state)
-    request = build_request(
-        state, INSTRUCTIONS, visit.app().tools.schemas(state.shopping, stage.tools if stage else None)
-    )
+def _planners_move() -> Message:
+    log = visit.current()
+    assert log
+    request, _, _ = visit.app().workspace(log).next_request()
     return asyncio.run(Planner().reply(request, lambda _: None)).message
 
 

@@ -5,7 +5,6 @@ import streamlit as st
 from agent import actions
 from agent.config import LEARNER, ModelChoice
 from agent.events import UserSaid
-from agent.prompts import INSTRUCTIONS
 from agent.store.forks import fork
 from agent.store.log import IMPORTED, Log
 from agent.views.timeline import last_turns
@@ -26,7 +25,7 @@ def fork_here(log: Log, sequence: int) -> None:
             f"The fork goes on from event {sequence}. With another message, or from the end of a run, "
             "it plays that run again. The built-in planner ignores the prompt."
         )
-        prompt = config.instructions or INSTRUCTIONS
+        prompt = config.instructions or visit.app().equipment(log.state)[0].instructions
         middle.text_area("Prompt", prompt, height=300, max_chars=actions.MAX_MESSAGE, key=f"{key}-prompt")
         with right:
             limit_inputs(config.limits_or(visit.app().settings), key)

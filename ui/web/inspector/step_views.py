@@ -57,7 +57,7 @@ def results(step: Step) -> None:
         text = (
             event.result.text
             if isinstance(event, e.ToolReturned)
-            else f"Held for approval: {event.order.in_words()}"
+            else f"Held for approval: {event.order.terms()}"
         )
         st.code(readable(text), None, wrap_lines=True)
 

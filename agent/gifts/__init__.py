@@ -1,0 +1,1 @@
+"""The gift agent. `domain.py` puts it together."""

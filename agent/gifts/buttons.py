@@ -1,0 +1,86 @@
+"""What a shopper can do besides typing and approving: choose a gift, edit, and undo."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from agent.actions import click, set_aside, storable
+from agent.events import Event
+from agent.gifts.events import BriefEdited, Undone
+from agent.state import State
+from agent.store.log import Action
+from data.errors import Problem
+from tools.checkout.create_checkout_draft import CHECKOUT
+from tools.checkout.order import Order
+from tools.contract import as_json
+from tools.group.plan_changes import PlanChanges, changed
+from tools.shopping.brief import Brief
+from tools.shopping.evidence import Evidence
+from tools.shopping.update_brief import no_longer_fitting
+
+
+def choose(
+    quantities: dict[str, int], gift_note: str | None = None, label: str = "I'll take this one."
+) -> Action:
+    """Ask for an approval card."""
+    items = [{"id": product_id, "quantity": quantity} for product_id, quantity in quantities.items()]
+    return _order(items, gift_note, label)
+
+
+def choose_option(product_id: str, variant: str, label: str) -> Action:
+    return _order([{"id": product_id, "variant": variant}], None, label)
+
+
+def edit_order(
+    order: Order, quantities: Sequence[int], gift_note: str | None, variants: Sequence[str | None] = ()
+) -> Action:
+    """A quantity for each line, where 0 takes it out, and an option for each if any has changed."""
+    variants = variants or [line.variant for line in order.lines]
+    items = [
+        {"id": line.product.id, "quantity": quantity} | ({"variant": variant} if variant else {})
+        for line, quantity, variant in zip(order.lines, quantities, variants, strict=True)
+        if quantity
+    ]
+    if not items:
+        raise Problem("An order needs at least one item. To drop it, press Cancel and then Reject.")
+    return _order(items, gift_note, "I edited the order.")
+
+
+def edit_plan(changes: PlanChanges, label: str = "I edited the plan.") -> Action:
+    arguments = changes.model_dump(exclude_defaults=True)
+    storable(as_json(arguments).replace("\\u0000", "\0"))
+    press = click(label, "edit_plan", arguments)
+
+    def action(state: State) -> Sequence[Event]:
+        if not state.shopping.plan:
+            raise Problem("There is no plan to change. Ask for gifts for several people first.")
+        changed(
+            state.shopping.plan, changes, Evidence(state.shopping, trusted=True)
+        )  # an impossible edit withdraws nothing
+        return press(state)
+
+    return action
+
+
+def go_ahead() -> Action:
+    """Leave to search for the plan's gifts. It approves no draft."""
+    return edit_plan(PlanChanges(go_ahead=True), "Go ahead.")
+
+
+def edit_brief(brief: Brief) -> Action:
+    def action(state: State) -> list[Event]:
+        withdrawn = no_longer_fitting(state.shopping.cards, brief, date.today())
+        return [*set_aside(state), BriefEdited(brief=brief, withdrawn=withdrawn)]
+
+    return action
+
+
+def undo(state: State) -> list[Event]:
+    """Take back what the last run that changed the brief, or the plan, did to it."""
+    if not state.shopping.before:
+        raise Problem("There is no change to undo.")
+    return [*set_aside(state), Undone()]
+
+
+def _order(items: Sequence[object], gift_note: str | None, label: str) -> Action:
+    note = gift_note and storable(gift_note)
+    return click(label, CHECKOUT, {"items": items, "gift_note": note})

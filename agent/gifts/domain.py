@@ -1,0 +1,124 @@
+"""The gift agent, put together: its tools, its instructions, the fold of its notes, and how they read."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from agent import events as e
+from agent import patterns
+from agent.domain import Domain
+from agent.gifts.events import BriefEdited, Remembered, Undone
+from agent.gifts.instructions import INSTRUCTIONS
+from agent.gifts.second_opinion import with_second_opinion
+from agent.models.builtin.noting import stories
+from agent.state import State
+from tools.checkout.create_checkout_draft import CREATE_CHECKOUT_DRAFT
+from tools.checkout.order import Order
+from tools.group.choose_gifts import CHOOSE_GIFTS, SEARCH_FOR
+from tools.group.plan_gifts import EDIT_PLAN, PLAN_GIFTS
+from tools.shopping import grounding
+from tools.shopping.ask_user import ASK_USER, topics_of
+from tools.shopping.check_availability import CHECK_AVAILABILITY
+from tools.shopping.effects import Asked, Found
+from tools.shopping.get_gift_details import GET_GIFT_DETAILS
+from tools.shopping.give_up import GIVE_UP
+from tools.shopping.plan_searches import PLAN_SEARCHES
+from tools.shopping.present_gifts import PRESENT_GIFTS
+from tools.shopping.search_gifts import SEARCH_GIFTS
+from tools.shopping.state import Shopping
+from tools.shopping.update_brief import UPDATE_BRIEF
+from tools.toolbox import Tools
+
+TOOLS: Tools = (
+    with_second_opinion(UPDATE_BRIEF),
+    ASK_USER,
+    with_second_opinion(SEARCH_GIFTS),
+    GET_GIFT_DETAILS,
+    CHECK_AVAILABILITY,
+    PRESENT_GIFTS,
+    with_second_opinion(CREATE_CHECKOUT_DRAFT),
+    PLAN_GIFTS,
+    GIVE_UP,
+)
+PATTERN_TOOLS: Tools = (PLAN_SEARCHES, EDIT_PLAN, SEARCH_FOR, CHOOSE_GIFTS)
+OWN = {tool.name for tool in (*TOOLS, *PATTERN_TOOLS)}
+
+
+class GiftDomain(Domain):
+    def notes_after(self, state: State, event: e.Event) -> Shopping:
+        shopping = state.shopping
+        match event:
+            case e.UserSaid(text=text):
+                return shopping.after_message(text, date.fromtimestamp(event.at))
+            case e.Clicked():
+                return shopping.after_click()
+            case BriefEdited(brief=brief, withdrawn=withdrawn):
+                return shopping.after_edit(brief, withdrawn)
+            case Undone():
+                return shopping.after_undo()
+            case Remembered():
+                return shopping.after_consent_to_remember()
+            case e.ApprovalRequested(order=Order() as order):
+                return shopping.after_order(order)
+            case e.ModelReplied(question=question):
+                return shopping.after(question)
+            case e.ToolReturned(call_id=call_id, result=result):
+                if (
+                    any(call.id == call_id and call.name not in OWN for call in state.open_calls)
+                    and not result.error
+                ):
+                    shopping = replace(shopping, other_results=(*shopping.other_results[-19:], result.text))
+                if isinstance(result.effect, Found):
+                    shopping = replace(shopping, read=(*shopping.read[-3:], result.text))
+                shopping = shopping.after(result.effect)
+                # A message sent while the draft was being made came after the decision.
+                return replace(shopping, decided=False) if state.moved_on else shopping
+        return shopping
+
+    def facts(self, state: State) -> dict[str, Any]:
+        shopping, brief = state.shopping, state.shopping.brief
+        facts = {
+            "brief": brief.model_copy(update={"count": shopping.count}).describe(),
+            "plan": shopping.plan and shopping.plan.describe(),
+            "other_recipients": [who for who in shopping.briefs if who != brief.who][-5:],
+            "asked_about": shopping.asked[-5:],
+            "answering": shopping.said[-1].answering if shopping.said else None,
+            "cards": [
+                {"id": gift.id, "title": gift.title, "price": gift.price.beside(brief.currency)}
+                for gift in (card.product for card in shopping.cards)
+            ],
+            "drafts": [draft.order.terms() for draft in shopping.drafts[-5:]],
+            "earlier_drafts": len(shopping.drafts[:-5]),
+        }
+        return {name: value for name, value in facts.items() if value}
+
+    def move(self, state: State) -> e.Move | None:
+        return patterns.next_move(state)
+
+    def review(self, replied: e.ModelReplied, state: State) -> e.ModelReplied:
+        shopping, message = state.shopping, replied.message
+        if correction := grounding.correction(message.text, shopping):
+            return replied.model_copy(update={"correction": correction})
+        # A question counts as asked even where the model did not use the tool for it.
+        asks = "?" in message.text and not (message.calls or shopping.cards or shopping.plan)
+        topics = (
+            tuple(topic for topic in topics_of(message.text) if topic in shopping.brief.unknown())
+            if asks
+            else ()
+        )
+        return (
+            replied.model_copy(update={"question": Asked(topics=topics, options=())}) if topics else replied
+        )
+
+    def visible(self, streamed: str, state: State) -> str:
+        return grounding.safe_so_far(streamed, state.shopping)
+
+    def recap(self, state: State) -> str:
+        """Nothing that the brief holds, which an edit would make untrue."""
+        shopping = state.shopping
+        sentences = [f"{len(shopping.shown)} ideas shown so far, {len(shopping.brief.rejected)} turned down."]
+        sentences += [f"Drafted: {draft.order.in_words()}." for draft in shopping.drafts[-3:]]
+        return " ".join(sentences + [f"The shopper said: “{story}”" for story in stories(shopping.said)])
+
+
+GIFTS = GiftDomain(INSTRUCTIONS, TOOLS, Shopping())

@@ -1,0 +1,121 @@
+"""Finds numbers, in digits or words, and the currency written beside them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache
+from itertools import pairwise
+
+from price_parser.parser import parse_number
+from text_to_num import Token, find_numbers  # type: ignore[import-untyped]
+
+from data.vocabulary import BOTH, EDGE, cue, fold, load
+
+DIGITS = re.compile(
+    r"""(?: [1-9]\d{0,2} (?:[,.']\d{3}){1,4} (?!\d)        # 1,200
+          | [1-9] \ \d{3} (?=[,.]\d\d|\ ?[€$]|\ eur)       # 1 299 €, but "dad 60 100€" is two numbers
+          | (?:^|(?<=budget\ )|(?<=\bde\ )|(?<=\ba\ )) [1-9]\d \ \d{3} (?=\ €|\ eur)
+          | [1-9]\d{0,2} (?:\ 000){1,3} (?!\d)             # 15 000
+          | \d{1,15}
+        ) (?:[.,]\d\d?(?!\d))?""",
+    re.VERBOSE | re.ASCII,
+)
+GROUPING = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")  # a no-break space inside a number
+RANGE = re.compile(r" ?(?:-+|~|to) ?")
+CENTS = re.compile(r"€(\d\d)(?![\d€])")  # "25€50"
+
+Span = tuple[int, int, Decimal]
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Decimal
+    currency: str | None
+    start: int
+    end: int
+
+
+@dataclass
+class _Word(Token):  # type: ignore[misc]
+    """A token as text2num wants it."""
+
+    word: str
+
+    def text(self) -> str:
+        return self.word
+
+
+@cache
+def _currencies() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
+    """Each mark's ISO code, and the patterns for a mark before and after an amount."""
+    table = load("currencies")
+    signs = {mark: code for code, marks in table["signs"].items() for mark in [code.lower(), *marks]}
+    codes = signs | {mark: code for code, marks in table["names"].items() for mark in marks}
+    before, after = ("|".join(map(re.escape, sorted(each, key=len, reverse=True))) for each in (signs, codes))
+    return (
+        codes,
+        re.compile(rf"{EDGE}({before}) ?$"),
+        re.compile(rf"(?:[ -]?ish|\+)?[ -]?(?:d'|de )?({after}){EDGE}(?!\d|(?<=\be)-)"),
+    )
+
+
+def _in_digits(text: str) -> Iterator[Span]:
+    for match in DIGITS.finditer(text):
+        value, end = parse_number(match[0].replace("'", "")) or Decimal(0), match.end()
+        if cue(BOTH, "thousands").match(text, end):
+            value, end = Decimal(int(value * 1000)), end + (text[end] == "k")
+        yield match.start(), end, value
+
+
+def _in_words(text: str) -> Iterator[Span]:
+    for language in BOTH:
+        for run in cue((language,), "numerals").finditer(text):
+            if cue((language,), "false_numeral").match(text, run.start()):
+                continue
+            words = list(re.finditer(r"[a-z]+", run[0]))
+            for found in find_numbers([_Word(word[0]) for word in words], language, 0):
+                first = 0 if words[0][0] == "a" else found.start  # "a hundred"
+                start, end = words[first].start(), words[found.end - 1].end()
+                yield run.start() + start, run.start() + end, Decimal(int(found.value))
+    rough = load("en/terms")["rough_numbers"] | load("fr/terms")["rough_numbers"]
+    for match in re.finditer(rf"\b(?:{'|'.join(rough)})\b", text):
+        yield match.start(), match.end(), Decimal(rough[match[0]])
+
+
+def numbers(text: str) -> list[Number]:
+    """Every number in the text, in order. The offsets leave out the currency."""
+    text = fold(GROUPING.sub("'", text))
+    codes, before, after = _currencies()
+    found: list[Number] = []
+    taken = 0  # a sign serves one amount: in "50€ 30 ans" it is not the 30's
+    for start, end, value in sorted([*_in_digits(text), *_in_words(text)], key=lambda at: (at[0], -at[1])):
+        if found and start < found[-1].end:
+            continue
+        sign = before.search(text, max(taken, start - 5), start)
+        if not sign and (cents := CENTS.match(text, end)):
+            found.append(Number(value + Decimal(cents[1]) / 100, "EUR", start, cents.end()))
+            continue
+        name = after.match(text, end)
+        marks = [codes[mark[1]] for mark in (sign, name) if mark]
+        slang = codes.get(text[start:end])  # "a tenner"
+        currency = min(marks, key=lambda code: code == "USD", default=slang)  # "$50 CAD" is Canadian
+        taken = name.end() if name else end
+        found.append(Number(value, currency, start, end))
+    return _complete_ranges(text, found)
+
+
+def _complete_ranges(text: str, found: list[Number]) -> list[Number]:
+    """In "50-100 bucks" both ends are money, and "3-400" starts at 300."""
+    for index, (low, high) in enumerate(pairwise(found)):
+        gap = text[low.end : high.start]
+        between = gap in (" and ", " et ") and text.endswith(("between ", "entre "), 0, low.start)
+        loose = gap in (" a ", " or ", " ou ") and high.currency
+        if low.value < high.value and (RANGE.fullmatch(gap) or between or loose):
+            short = (
+                low.value < 10 and high.value % 100 == 0 and low.value * 100 < high.value <= low.value * 200
+            )
+            currency = high.currency or low.currency
+            found[index] = replace(low, value=low.value * (100 if short else 1), currency=currency)
+            found[index + 1] = replace(high, currency=currency)
+    return found

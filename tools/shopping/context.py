@@ -1,0 +1,59 @@
+"""What the gift tools may read."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from data.catalog.product import Product
+from data.catalog.store import Catalog
+from data.errors import Unreachable
+from data.text import stems
+from tools.checkout import Checkout
+from tools.contract import Refusal
+from tools.shopping.people import People
+from tools.shopping.state import Shopping
+
+
+@dataclass(frozen=True)
+class Context:
+    conversation_id: str
+    shopping: Shopping
+    catalog: Catalog
+    checkout: Checkout
+    today: date
+    people: People | None = None
+    by_model: bool = True  # or else a button or a pattern's code chose the call
+    language: str = "en"  # of the few sentences that code says
+
+    def current(self, product_id: str) -> Product:
+        """The same, at the price and stock that its shop gives this minute."""
+        try:
+            return self.catalog.recheck(self.product(product_id))
+        except Unreachable as why:
+            raise Refusal(
+                f"The price and stock could not be checked, so no draft was made. {why}", "stock"
+            ) from None
+
+    def product(self, product_id: str) -> Product:
+        """The catalog's current entry for an id that a tool has returned in this conversation."""
+        seen, wanted = self.shopping.seen, product_id.strip()
+        # Small models drop the "source:" prefix.
+        matches = (
+            [wanted] if wanted in seen else [known for known in seen if known.partition(":")[2] == wanted]
+        )
+        matches = matches or self._titled(wanted.rpartition(":")[2])
+        if len(matches) != 1:
+            recent = self.shopping.found.prices if self.shopping.found else list(seen)[-8:]
+            advice = f"Use these ids: {', '.join(recent)}." if recent else "Call search_gifts first."
+            raise Refusal(f"No tool returned the id {wanted[:60]!r}. {advice}", "ids")
+        if not (product := self.catalog.get(matches[0])):
+            raise Refusal(f"{matches[0]} is no longer in the catalog. Search again.", "ids")
+        return product
+
+    def _titled(self, title: str) -> list[str]:
+        """Small models also make an id of a title that they have just read."""
+        latest = map(self.catalog.get, self.shopping.found.prices if self.shopping.found else ())
+        return [
+            product.id
+            for product in latest
+            if product and stems(title) and stems(product.title) == stems(title)
+        ]
