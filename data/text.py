@@ -10,6 +10,7 @@ from typing import Any
 
 from py_rust_stemmers import SnowballStemmer
 
+SENTENCE = re.compile(r"(?:[^.!?\n。！？]|\.(?=\S))+[.!?\n。！？]*")
 _stem = lru_cache(maxsize=100_000)(SnowballStemmer("english").stem_word)
 _FILLER = frozenset(["a", "an", "and", "the", "of", "for", "with", "to", "in", "on", "or", "s"])
 

@@ -30,8 +30,9 @@ from tools.shopping.state import MAX_QUESTIONS, Shopping
 from tools.shopping.update_brief import BriefChanges, noted, revised
 
 Run = Callable[[Any, Context], Any]
+SKIPS = ("skip", "passer")  # the chip under a question
 DECIDED = "Call no tool. Tell the shopper in one sentence where their order stands."
-PRESENT = "Call present_gifts once. In its list of gifts put the best 3, each with an id, a short reason and a score."
+PRESENT = "Next, call present_gifts with the best 3: an id, a short reason and a score from 0 to 1 for each."
 NOTHING = f"Nothing fits. Try other words or '{ANYONE}', ask what to relax, or give_up."
 DESCRIPTIONS = {
     "update_brief": "Record what the shopper said about the recipient. Leave out anything they did not say.",
@@ -82,6 +83,10 @@ def _is_behind(shopping: Shopping) -> bool:
     )
 
 
+def _has_news(shopping: Shopping) -> bool:
+    return any(said.text.lower() not in SKIPS for said in shopping.unrecorded)
+
+
 def _for_the_plan(shopping: Shopping) -> dict[str, Any] | None:
     if not shopping.unrecorded:
         return None
@@ -94,7 +99,7 @@ def _next_tool(shopping: Shopping) -> str | None:
         return "plan_gifts"
     if shopping.found or shopping.plan:
         return "present_gifts" if shopping.found and shopping.found.prices else None
-    return "update_brief" if shopping.unrecorded else "ask_user" if shopping.missing else "search_gifts"
+    return "update_brief" if _has_news(shopping) else "ask_user" if shopping.missing else "search_gifts"
 
 
 def _may_ask(shopping: Shopping) -> bool:
@@ -104,7 +109,7 @@ def _may_ask(shopping: Shopping) -> bool:
 
 
 MENU: dict[str, Callable[[Shopping], bool]] = {
-    "update_brief": lambda shopping: bool(shopping.unrecorded) and not _for_the_plan(shopping),
+    "update_brief": lambda shopping: _has_news(shopping) and not _for_the_plan(shopping),
     "ask_user": _may_ask,
     "search_gifts": lambda shopping: not (shopping.missing or shopping.plan or _is_behind(shopping)),
     "get_gift_details": lambda shopping: bool(shopping.cards),
@@ -147,14 +152,13 @@ def _note(_: Run, given: Noted, context: Context) -> Result:
         brief, more = revised(BriefChanges(**added), so_far)
         refused += more
     result = noted(brief, refused, context)
-    # Shown the brief again, a weak model sends it back.
     missing = shopping.after(result.effect).missing
     advice = (
         f"Now call ask_user with one short question about the {missing[0]}."
         if missing
         else "Now call search_gifts."
     )
-    return result.model_copy(update={"text": as_json({"next": advice})})
+    return result.model_copy(update={"text": f"Brief: {as_json(brief.describe())} {advice}"})
 
 
 def _plan(run: Run, _: Arguments, context: Context) -> Any:
@@ -178,7 +182,16 @@ class LooseGifts(Arguments):
     @model_validator(mode="before")
     @classmethod
     def _the_list_may_be_forgotten(cls, values: object) -> object:
-        return {"gifts": [values]} if isinstance(values, dict) and "id" in values else values
+        """It may be one bare gift, or a list of ids beside a list of reasons."""
+        if (
+            not isinstance(values, dict)
+            or "gifts" in values
+            or not (ids := values.get("id", values.get("ids")))
+        ):
+            return values
+        reasons = values.get("reason") or values.get("reasons") or ""
+        ids, reasons = (each if isinstance(each, list) else [each] for each in (ids, reasons))
+        return {"gifts": [{"id": id_, "reason": why} for id_, why in zip(ids, reasons, strict=False)]}
 
 
 class LooseQuestion(Arguments):

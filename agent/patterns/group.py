@@ -6,6 +6,7 @@ from agent.state import State
 from tools.group.plan import Part
 
 CHOOSE = Stage(name="choose", tools=("choose_gifts",))
+AGAIN = Stage(name="choose again", tools=CHOOSE.tools)  # after a refusal; then code chooses
 
 
 def next_move(state: State) -> Move | None:
@@ -18,7 +19,9 @@ def next_move(state: State) -> Move | None:
         return moves.call_each(state, "search_for", [{"who": part.name} for part in unsearched])
     if waiting := [part for part in plan.parts if not part.chosen]:
         has_choices = any(part.candidates for part in waiting)
-        return (moves.ask(state, CHOOSE) if has_choices else None) or moves.call(state, "choose_gifts")
+        return ((moves.ask(state, CHOOSE) or moves.ask(state, AGAIN)) if has_choices else None) or moves.call(
+            state, "choose_gifts"
+        )
     if items := [item for part in plan.parts if (item := _item(part))]:
         return moves.call(state, moves.CHECKOUT, items=items, gift_note=plan.gift_note)
     return Stopped(reason="gave_up", text=plan.say("plan_nothing"))

@@ -186,7 +186,9 @@ def test_a_model_cannot_raise_the_total_or_give_one_gift_twice(make_app):
 
     people = [{"who": who} for who in ("mother", "brother", "coworker", "coworker")]
     script = [calls("plan_gifts", people=people, total=200), calls("plan_gifts", total=900), says("Sorry.")]
-    shopper = Shopper(make_app(ScriptedModel([*script, calls("plan_gifts", go_ahead=True), same_for_all])))
+    shopper = Shopper(
+        make_app(ScriptedModel([*script, calls("plan_gifts", go_ahead=True), same_for_all, says("Hm.")]))
+    )
     shopper.say(GROUP, "be generous", "go ahead")
     refusals = [event.result.refused_by for event in shopper.events(e.ToolReturned) if event.result.error]
     assert refusals == ["said", "fit"]

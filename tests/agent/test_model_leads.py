@@ -157,8 +157,17 @@ def test_undo_goes_back_to_the_person_who_was_left(chat):
 def test_two_friends_have_a_brief_each(chat):
     chat.note("For my friend Ana, $30", relationship="friend", name="Ana", budget_max=30)
     chat.note("and Bo, $80", relationship="friend", name="Bo", budget_max=80)
+    chat.note("and my wife", relationship="wife")
     chat.note("back to Ana", name="Ana")
-    assert (chat.brief.budget_max, list(chat.state.shopping.briefs)) == (Money.of(30), ["Ana", "Bo"])
+    assert (chat.brief.budget_max, list(chat.state.shopping.briefs)) == (Money.of(30), ["Ana", "Bo", "wife"])
+
+
+def test_a_total_may_be_shared_out_in_the_shoppers_currency(chat):
+    text = "Six of us, fifteen quid a head"
+    chat.shop(text, "gardening", budget_max=90, currency="GBP", quote=text)
+    total = sum(gift.price.to("GBP").amount for gift in chat.gifts[:2])
+    reply = f"Together they are £{total}, so £{total / 6:.2f} each. That is £{abs(90 - total)} off your £90."
+    assert chat.turn_of("what would the first two come to each?", says(reply)).text == reply
 
 
 def test_first_cards_take_two_calls_and_no_question(chat):
@@ -226,6 +235,8 @@ def test_a_plan_in_another_language_is_the_models_own(chat):
     assert [part.share for part in chat.state.shopping.plan.parts] == [Money.of(30, "EUR")] * 2
     chat.turn_of("ja", calls(("plan_gifts", {"go_ahead": True})), calls(("choose_gifts", {"gifts": []})))
     assert [line.recipient for line in chat.state.pending.order.lines] == ["grandmother", "Lena"]
+    chat.note("Doch nur was für meinen Chef", relationship="boss", quote="für meinen Chef")
+    assert "instead of grandmother, Lena" in chat.turn.text and not chat.state.shopping.plan
 
 
 @pytest.mark.parametrize(

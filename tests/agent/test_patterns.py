@@ -160,7 +160,7 @@ def test_every_run_ends_whatever_the_model_does(make_app, pattern):
         )
         assert not state.has_work
         assert shopper.turn.text or shopper.turn.cards
-        assert pattern == "agent" or state.run.steps <= 4
+        assert pattern == "agent" or state.shopping.plan or state.run.steps <= 4
         assert not state.shopping.plan or state.shopping.plan.total.amount <= 200
     assert not shopper.events(e.Approved)
     assert broken_promises(shopper.log, app.catalog) == []

@@ -24,8 +24,9 @@ def brief_for(relationship: str | None, name: str | None, evidence: Evidence, co
     words = [word for word in (name, *ways_to_say(relationship)) if word]
     is_open = not shopping.plan and (not current.who or current.is_assumed("relationship"))
     parts = [part.brief for part in shopping.plan.parts] if shopping.plan else []
-    known = (each for each in (current, *parts, *shopping.briefs.values()) if _is(each, relationship, name))
-    brief = next(known, current if is_open else Brief())
+    known = [each for each in (current, *parts, *shopping.briefs.values()) if _is(each, relationship, name)]
+    named = (each for each in known if name and plain(each.who) == plain(name))
+    brief = next(named, known[0] if known else current if is_open else Brief())
     if brief is not current:
         require_leave(words, evidence)
     if not brief.who and context.people:
@@ -63,6 +64,6 @@ def with_memory(brief: Brief, known: Brief | None) -> Brief:
 
 
 def _is(brief: Brief, relationship: str | None, name: str | None) -> bool:
-    if name and brief.name:
-        return plain(name) == plain(brief.name)
+    if name and (brief.name or plain(name) == plain(brief.who)):
+        return plain(name) == plain(brief.who)
     return bool(brief.who) and relationship in (None, brief.relationship, brief.who.lower())

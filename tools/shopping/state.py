@@ -70,6 +70,15 @@ class Shopping:
         limits = {(who, name): value for who, each in briefs.items() for name, value in each.limits().items()}
         return limits | ({TOTAL: self.plan.total} if self.plan and self.plan.total else {})
 
+    def is_someone_else(self, brief: Brief) -> bool:
+        """Giving the current person a name does not make them another."""
+        old = self.brief
+        if self.plan or old.who in ("", brief.who) or old.is_assumed("relationship"):
+            return bool(self.plan)
+        return bool(
+            brief.who in self.briefs or brief.relationship != old.relationship or (old.name and brief.name)
+        )
+
     def after_message(self, text: str, day: date) -> "Shopping":
         return replace(self.after_click(), said=(*self.said, Said(text, day, self.open_topic)))
 
@@ -134,13 +143,11 @@ class Shopping:
     def _with_brief(self, brief: Brief, withdrawn: Collection[str]) -> "Shopping":
         old, state = self.brief, self._with_plan(None)
         briefs = self.briefs | ({brief.who: brief} if brief.who else {})
-        if self.plan or (old.who not in ("", brief.who) and not old.is_assumed("relationship")):
-            if old.name or not brief.name or brief.relationship != old.relationship:  # another person
-                state = replace(
-                    state, questions=(), cards=(), shown=frozenset(), begun=max(0, len(self.said) - 1)
-                )
-            else:  # the same one, now with a name
-                briefs.pop(old.who, None)
+        if self.is_someone_else(brief):
+            begun = max(0, len(self.said) - 1)
+            state = replace(state, questions=(), cards=(), shown=frozenset(), begun=begun)
+        elif old.who != brief.who:
+            briefs.pop(old.who, None)
         cards = tuple(card for card in state.cards if card.product.id not in withdrawn)
         state = replace(
             state, brief=brief, briefs=briefs, cards=cards, count=brief.count, recorded=len(self.said)

@@ -68,10 +68,7 @@ def revised(changes: BriefChanges, context: Context) -> tuple[Brief, list[str]]:
 def noted(brief: Brief, refused: list[str], context: Context) -> Result:
     shopping = context.shopping
     effect = BriefUpdated(brief=brief, withdrawn=no_longer_fitting(shopping.cards, brief, context.today))
-    is_same_person = shopping.after(effect).begun == shopping.begun and shopping.brief.name in (
-        None,
-        brief.name,
-    )
+    is_same_person = not shopping.is_someone_else(brief)
     changes = list(changes_between(shopping.brief if is_same_person else Brief(), brief))
     if not is_same_person:
         left = shopping.plan.names() if shopping.plan else shopping.brief.who

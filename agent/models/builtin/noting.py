@@ -7,9 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from agent.models.builtin.reader import Reading, numbers, read
-from data.text import mentions, word_list
+from data.text import SENTENCE, mentions, word_list
 from tools.shopping.brief import Brief
-from tools.shopping.grounding import SENTENCE
 from tools.shopping.revision import among
 from tools.shopping.state import Said
 
