@@ -110,7 +110,8 @@ class ModelCalled(Event):
     tools: str
     limits: Limits | None = None
     stage: Stage | None = None
-    facts: str | None = None  # the end of the prompt, as it was sent
+    facts: str | None = None  # as they were sent
+    facts_lead: bool = False
 
 
 class ModelReplied(Event):

@@ -19,16 +19,16 @@ FACTS = f"\n\n{NOTICE} Facts: "
 
 
 def build_request(
-    state: State, instructions: str, tools: list[dict[str, Any]], facts: str | None = None
+    state: State, instructions: str, tools: list[dict[str, Any]], facts: str | None = None, lead: bool = False
 ) -> Request:
     messages = [Message(role="system", text=instructions), *state.messages]
     if state.summary:
         messages.insert(1, Message(role="user", text=f"{NOTICE} Earlier: {as_json(state.summary)}"))
-    if facts is None:
-        facts = facts_today(state.domain.facts(state))
-    if facts:  # what changes rides on the last message: some chat templates refuse a late system message
-        last = messages.pop() if messages[-1].role in ("user", "tool") else Message(role="user")
-        messages.append(last.model_copy(update={"text": last.text + FACTS + facts}))
+    if not lead and messages[-1].role not in ("user", "tool"):
+        messages.append(Message(role="user"))
+    # What changes rides on the last message: some chat templates refuse a late system message.
+    place, facts = 0 if lead else -1, facts or facts_today(state.domain.facts(state))
+    messages[place] = messages[place].model_copy(update={"text": messages[place].text + FACTS + facts})
     return Request(messages=tuple(messages), tools=tuple(tools))
 
 

@@ -10,7 +10,7 @@ from agent.config import Limits
 from agent.domain import Domain
 from agent.events import Event, ModelCalled, ModelFailed, ModelReplied, Stage
 from agent.models.protocol import Message, Model, Request, Usage
-from agent.prompts import FACTS, build_request, facts_today
+from agent.prompts import build_request, facts_today
 from agent.state import State
 from agent.store.conversations import Conversations
 from agent.store.log import Log
@@ -42,28 +42,29 @@ class Workspace:
         self.streamed, self.in_flight = "", None
         self.state = self.log.append(events, after=self.state)
 
-    def next_request(self) -> tuple[Request, Stage | None, str]:
-        """With the stage that narrows it, and the facts that end it."""
-        state = self.state
-        stage = move if isinstance(move := self.domain.move(state), Stage) else None
+    def next_request(self) -> tuple[Request, ModelCalled]:
+        """With the event from which it can be rebuilt."""
+        state, domain, store = self.state, self.domain, self.conversations.store_text
+        stage = move if isinstance(move := domain.move(state), Stage) else None
         tools = self.tools.schemas(state.notes, stage.tools if stage else None)
-        instructions = state.config.instructions or self.domain.instructions
-        facts = facts_today(self.domain.facts(state))
-        if self.domain.facts_lead:
-            instructions, facts = instructions + FACTS + facts, ""
-        return build_request(state, instructions, tools, facts), stage, facts
-
-    def begin_step(self) -> Request:
-        """Log the call before making it, so that one cut short by a crash still counts."""
-        (request, stage, facts), store = self.next_request(), self.conversations.store_text
+        instructions, facts = (
+            state.config.instructions or domain.instructions,
+            facts_today(domain.facts(state)),
+        )
         called = ModelCalled(
             model=self.model.label,
-            instructions=store(request.messages[0].text),
-            tools=store(json.dumps(request.tools)),
+            instructions=store(instructions),
+            tools=store(json.dumps(tools)),
             limits=self.limits,
             stage=stage,
             facts=facts,
+            facts_lead=domain.facts_lead,
         )
+        return build_request(state, instructions, tools, facts, domain.facts_lead), called
+
+    def begin_step(self) -> Request:
+        """Log the call before making it, so that one cut short by a crash still counts."""
+        request, called = self.next_request()
         self.commit([called])
         self.in_flight = request
         return request
@@ -83,8 +84,7 @@ class Workspace:
         """A model call that ran out of time was still paid for, and may have said something."""
         if not self.in_flight:
             return []
-        text = self.streamed
-        usage = Usage.estimate(self.in_flight, Message(role="assistant", text=text))
+        usage = Usage.estimate(self.in_flight, Message(role="assistant", text=self.streamed))
         seconds = time.time() - self.log.events[self.state.sequence - 1].at
         problem = "The time ran out before the reply was whole."
-        return [ModelFailed(problem=problem, partial=text or None, usage=usage, seconds=seconds)]
+        return [ModelFailed(problem=problem, partial=self.streamed or None, usage=usage, seconds=seconds)]

@@ -1,13 +1,13 @@
 """Another agent on the same loop: it books meeting rooms. With no key, a script (no LLM) plays the model."""
 
-import sys
+from sys import stdin
 
 from agent import actions
 from agent.domain import Domain
 from agent.models.scripted import ScriptedModel, calls, says
 from agent.store.app import App
 from data.settings import load_settings
-from tools.contract import Arguments, Proposal, Result, Tool, ToolContext, as_json
+from tools.contract import Arguments, Proposal, Result, Tool, as_json
 
 SEATS = {"Attic": 4, "Library": 10}
 bookings: dict[str, str] = {}
@@ -18,37 +18,29 @@ class Room(Arguments):
     hour: int
 
 
-def list_rooms(_: Arguments, context: ToolContext) -> Result:
+def list_rooms(_: Arguments, context: object) -> Result:
     return Result(text=as_json({"seats": SEATS, "booked": list(bookings.values())}))
 
 
-def propose(room: Room, context: ToolContext) -> Proposal:
+def propose(room: Room, context: object) -> Proposal:
     return Proposal(text=f"{room.name} at {room.hour}:00")
 
 
-def book(key: str, approved: Proposal, context: ToolContext) -> Result:
+def book(key: str, approved: Proposal, context: object) -> Result:
     return Result(text=f"Booked: {bookings.setdefault(key, approved.terms())}")  # the same key books once
 
 
 LIST = Tool("list_rooms", "List the rooms.", Arguments, list_rooms, "Looking at rooms", read_only=True)
 BOOK = Tool("book_room", "Ask to book a room.", Room, propose, "Booking a room", on_approval=book)
-SCRIPT = [calls("list_rooms"), calls("book_room", name="Library", hour=14), says("That is settled.")]
 
-if __name__ == "__main__":
-    settings = load_settings()
-    has_model = settings.model != "builtin" and (settings.model or settings.openai_api_key)
-    app = App(
-        Domain("You book meeting rooms.", (LIST, BOOK)),
-        settings,
-        None if has_model else ScriptedModel(SCRIPT),
-    )
-    log = app.conversations.create("Rooms")
-    state = app.play(log, actions.say("Book a room for six at two this afternoon."))
-    while request := state.pending:
-        print(f"Approve {request.order.terms()}? [y/N]", end=" ", flush=True)
-        state = app.play(
-            log, (actions.approve if sys.stdin.readline().strip() == "y" else actions.reject)(request.id)
-        )
-    for message in state.messages:
-        print(f"{message.role}: {message.text or ', '.join(call.name for call in message.calls)}")
-    print(state.run.stop.text if state.run.stop else f"Played by: {app.workspace(log).model.label}")
+app = App(Domain("You book meeting rooms.", (LIST, BOOK)), load_settings())
+log = app.conversations.create("Rooms")
+if app.model_choice(log.state).name == "builtin":  # no key and no server
+    app.model = ScriptedModel([calls("list_rooms"), calls("book_room", name="Library", hour=14), says("OK.")])
+state = app.play(log, actions.say("Book a room for six at two this afternoon."))
+while request := state.pending:
+    print(f"Approve {request.order.terms()}? [y/N]", flush=True)
+    state = app.play(log, (actions.approve if stdin.readline() == "y\n" else actions.reject)(request.id))
+for message in state.messages:
+    print(f"{message.role}: {message.text or ', '.join(call.name for call in message.calls)}")
+print(state.run.stop.text if state.run.stop else f"Played by: {app.workspace(log).model.label}")

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema as Hidden
 
+from agent import patterns
 from agent.gifts.domain import TOOLS, GiftDomain
 from agent.gifts.instructions import GUIDED_INSTRUCTIONS
 from agent.models.builtin.groups import plan_changes
@@ -47,7 +48,7 @@ class Guided(GiftDomain):
         shopping = state.shopping
         hints = {
             "ask_about": [] if _is_behind(shopping) else shopping.missing,
-            "usual_next_tool": None if shopping.cards or self.move(state) else _next_tool(shopping),
+            "usual_next_tool": None if shopping.cards or patterns.stage(state) else _next_tool(shopping),
             "now": DECIDED if shopping.decided else None,
         }
         return super().facts(state) | {name: hint for name, hint in hints.items() if hint}

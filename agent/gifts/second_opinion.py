@@ -13,6 +13,7 @@ from data.money import DEFAULT_CURRENCY, Money
 from data.text import stems
 from tools.checkout.order import Order
 from tools.contract import Result, Tool, as_json
+from tools.shopping.amounts import sign_of
 from tools.shopping.brief import Brief
 from tools.shopping.context import Context
 from tools.shopping.effects import BriefUpdated
@@ -39,40 +40,30 @@ def overlooked(shopping: Shopping) -> Brief:
         later = readings[max(0, shopping.set_at.get((brief.who, name), 0) - start) :]
         return brief.origins.get(name) == "derived" and not any(getattr(each, name) for each in later)
 
-    heard, held = merged(readings), brief.budget_max
-    budget = heard.budget_max and Money.of(
-        heard.budget_max, heard.currency or brief.currency or DEFAULT_CURRENCY
-    )
-    if not budget or budget == held or worked_out("budget_max"):
-        budget = None
+    heard, held, budget = merged(readings), brief.budget_max, None
+    currency = heard.currency or brief.currency or DEFAULT_CURRENCY
+    agrees = held and (held.amount, sign_of(held.currency)) == (heard.budget_max, sign_of(currency))
+    if heard.budget_max and not (agrees or worked_out("budget_max")):
+        budget = Money.of(heard.budget_max, currency)
     if plan:
         return Brief(budget_max=budget)
     figures = (brief.age, *(money.amount for money in (brief.budget_min, held) if money))
-    return Brief(
-        budget_max=budget,
-        age=None if heard.age in figures or worked_out("age") else heard.age,
-        avoid=tuple(
-            dict.fromkeys(each for each in heard.avoid if not stems(each) & stems(" ".join(brief.avoid)))
-        ),
-    )
+    age = None if heard.age in figures or worked_out("age") else heard.age
+    avoid = [entry for entry in dict.fromkeys(heard.avoid) if not stems(entry) & stems(" ".join(brief.avoid))]
+    return Brief(budget_max=budget, age=age, avoid=tuple(avoid))
 
 
 def _annotated(outcome: Any, context: Context) -> Any:
     if isinstance(outcome, Order):
         warnings = _warnings(outcome, overlooked(context.shopping))
         return outcome.model_copy(update={"warnings": (*outcome.warnings, *warnings)})
-    if (
-        not isinstance(outcome, Result)
-        or (missed := overlooked(context.shopping.after(outcome.effect))) == Brief()
-    ):
+    missed = overlooked(context.shopping.after(outcome.effect)) if isinstance(outcome, Result) else Brief()
+    if missed == Brief():
         return outcome
     line = f"The shopper's messages seem to say: {missed.in_words()}. The brief does not."
+    flag = f"Second opinion: {missed.in_words()} may be missing. " * isinstance(outcome.effect, BriefUpdated)
     text = as_json(json.loads(outcome.text) | {"second_opinion": line})
-    is_noting = isinstance(outcome.effect, BriefUpdated)
-    note = (
-        f"Second opinion: {missed.in_words()} may be missing. {outcome.note}" if is_noting else outcome.note
-    )
-    return outcome.model_copy(update={"text": text, "note": note})
+    return outcome.model_copy(update={"text": text, "note": flag + outcome.note})
 
 
 def _warnings(order: Order, missed: Brief) -> Iterator[str]:

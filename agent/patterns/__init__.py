@@ -7,7 +7,7 @@ which leaves the model free: the agent loop is the pattern that always gives Non
 from collections.abc import Callable
 
 from agent.config import Pattern
-from agent.events import Move
+from agent.events import CodeChose, Move, Stage, Stopped
 from agent.patterns import group, plan, routed, workflow
 from agent.state import State
 
@@ -23,3 +23,12 @@ def next_move(state: State) -> Move | None:
     if state.shopping.plan:  # only a model's call, or the shopper, can have made one
         return group.next_move(state)
     return PATTERNS[state.config.pattern](state)
+
+
+def chosen_by_code(state: State) -> CodeChose | Stopped | None:
+    return None if isinstance(move := next_move(state), Stage) else move
+
+
+def stage(state: State) -> Stage | None:
+    """What the next model call is narrowed to, if anything."""
+    return move if isinstance(move := next_move(state), Stage) else None

@@ -21,9 +21,9 @@ def rebuild_request(before: State, called: ModelCalled, conversations: Conversat
     )
     if not (tools or called.limits):
         return memory.summary_request(before, memory.overflow(before), instructions)
-    if (facts := called.facts) is None:  # 0.1 did not log them, so they are worked out again
-        facts = facts_today(before.domain.facts(before), date.fromtimestamp(called.at))
-    return build_request(before, instructions, tools, facts)
+    # 0.1 did not log its facts, so they are worked out again.
+    facts = called.facts or facts_today(before.domain.facts(before), date.fromtimestamp(called.at))
+    return build_request(before, instructions, tools, facts, called.facts_lead)
 
 
 def requests(log: Log, conversations: Conversations) -> Iterator[tuple[int, Request]]:

@@ -3,7 +3,9 @@
 import pytest
 
 from agent import actions
-from agent.models.scripted import ScriptedModel, calls, says
+from agent.events import ModelCalled
+from agent.models.scripted import ScriptedModel, calls, found_ids, says
+from agent.views.replay import requests
 from data.money import Money
 from tests.shopper import REQUEST, Shopper
 
@@ -48,6 +50,22 @@ def test_the_reader_draws_up_a_plan_that_the_model_only_has_to_call_for(play):
     shopper = play("Mum and my brother, $80 in all", calls("plan_gifts", total=9000))
     assert "update_brief" not in menus(shopper)[0]
     assert shopper.state.shopping.plan.total == Money.of(80)
+
+
+def test_requests_are_rebuilt_and_no_brief_is_stored_outside_its_conversation(play):
+    shopper = play(REQUEST, *SEARCH)
+    conversations = shopper.app.conversations
+    assert [request for _, request in requests(shopper.log, conversations)] == shopper.app.model.requests
+    assert not any("hiking" in conversations.text(each.instructions) for each in shopper.events(ModelCalled))
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [lambda ids: {"id": ids[0], "reason": "Nice."}, lambda ids: {"id": ids[:2], "reason": ["A.", "B."]}],
+)
+def test_gifts_may_come_without_their_list_and_the_number_is_made_up(play, shape):
+    shopper = play(REQUEST, *SEARCH, lambda request: calls("present_gifts", **shape(found_ids(request))))
+    assert [gift.id for gift in shopper.gifts] == list(shopper.state.shopping.seen)[:3]
 
 
 def test_a_search_waits_for_the_questions(play):

@@ -235,6 +235,8 @@ def test_a_plan_in_another_language_is_the_models_own(chat):
     assert [part.share for part in chat.state.shopping.plan.parts] == [Money.of(30, "EUR")] * 2
     chat.turn_of("ja", calls(("plan_gifts", {"go_ahead": True})), calls(("choose_gifts", {"gifts": []})))
     assert [line.recipient for line in chat.state.pending.order.lines] == ["grandmother", "Lena"]
+    chat.turn_of("hm", calls(("plan_gifts", {"cancel": True})), says("Noch da."))
+    assert chat.state.shopping.plan
     chat.note("Doch nur was für meinen Chef", relationship="boss", quote="für meinen Chef")
     assert "instead of grandmother, Lena" in chat.turn.text and not chat.state.shopping.plan
 

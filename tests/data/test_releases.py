@@ -38,6 +38,12 @@ def test_every_event_and_prompt_is_there(upgraded):
     assert logs["group"].state.shopping.plan
 
 
+def test_briefs_and_cards_are_as_they_were_left(upgraded):
+    shopping = opened(upgraded, "drafted").state.shopping
+    assert (shopping.brief.relationship, shopping.brief.avoid) == ("father", ("alcohol",))
+    assert shopping.drafts[0].order.lines[0].product in [card.product for card in shopping.cards]
+
+
 def test_drafts_people_and_catalogs_are_there(upgraded):
     log = opened(upgraded, "drafted")
     (draft,) = log.state.shopping.drafts

@@ -69,6 +69,9 @@ def test_a_host_gets_a_question_then_gifts_and_can_approve_nothing(shopper):
                     f"/?c={asked['conversation']}"
                 )
 
+            tighter = await call("recommend_gifts", message="actually my budget is $2", **same)
+            assert (tighter["gifts"], tighter["changes"]) == ([], ["Budget: up to $2.00, was up to $40.00"])
+
             assert "no such conversation" in await call(
                 "recommend_gifts", message="hi", conversation=shopper.log.id
             )

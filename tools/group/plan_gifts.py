@@ -5,7 +5,6 @@ from dataclasses import replace
 from decimal import Decimal
 
 from data.errors import Problem
-from data.money import DEFAULT_CURRENCY
 from data.vocabulary import relationship_named, ways_to_say
 from tools.contract import Refusal, Result, Tool, as_json
 from tools.group.plan import Plan
@@ -17,16 +16,17 @@ from tools.shopping.effects import Planned
 from tools.shopping.evidence import Evidence
 from tools.shopping.grounding import refuse_untrue
 from tools.shopping.recipient import require_leave, with_memory
-from tools.shopping.update_brief import currency_named
+from tools.shopping.update_brief import currency_meant
 
 
 def plan_gifts(changes: PlanChanges, context: Context) -> Result:
     shopping, before = context.shopping, context.shopping.plan
     evidence = Evidence(shopping, changes.quote, trusted=not context.by_model)
     if changes.cancel and before and not changes.people:
+        require_leave([], evidence)
         says = changes.message or before.say("plan_dropped")
         refuse_untrue(says, shopping)
-        effect = Planned(changes=(Change(text="The plan was dropped"),))
+        effect = Planned(changes=(Change(text="The plan was dropped", loosens=context.by_model),))
         return Result(text=as_json({"plan": None}), note=says, effect=effect, ends="answer", says=says)
     start = before if before and not changes.cancel else _blank(changes, evidence, context)
     try:
@@ -53,16 +53,12 @@ def _blank(changes: PlanChanges, evidence: Evidence, context: Context) -> Plan:
     if brief.who or context.shopping.plan:
         names = [relationship_named(person.who) or person.who for person in changes.people]
         require_leave([word for name in names if name != brief.who for word in ways_to_say(name)], evidence)
-    amounts = filter(None, (changes.total, changes.each, *(person.share for person in changes.people)))
-    written = [evidence.currency_of(Decimal(str(amount))) for amount in amounts]
-    currency = currency_named(changes.currency) or next(
-        filter(None, written), brief.currency or DEFAULT_CURRENCY
-    )
-    # A budget given before anyone was named is the total.
-    earlier = None if brief.who or written else brief.budget_max
-    return Plan(
-        parts=(), limit=earlier, currency=earlier.currency if earlier else currency, language=context.language
-    )
+    given = (changes.total, changes.each, *(person.share for person in changes.people))
+    amounts = [Decimal(str(amount)) for amount in given if amount]
+    if not (amounts or brief.who) and (total := brief.budget_max):  # given before anyone was named
+        return Plan(parts=(), limit=total, currency=total.currency, language=context.language)
+    currency = currency_meant(changes.currency, amounts, evidence, brief)
+    return Plan(parts=(), currency=currency, language=context.language)
 
 
 def _known(brief: Brief, changes: PlanChanges, context: Context) -> Brief:

@@ -113,13 +113,13 @@ def _sums(amounts: Iterable[Money], shopping: Shopping) -> set[Sum]:
     converted = (
         money.to(code) for money in amounts for code in {money.currency, *wanted} if money.converts_to(code)
     )
-    return {(money.amount, _sign(money.currency)) for money in converted}
+    return {(money.amount, sign_of(money.currency)) for money in converted}
 
 
 def _sum(number: Number) -> Sum:
-    return number.value, _sign(number.currency or DEFAULT_CURRENCY)
+    return number.value, sign_of(number.currency or DEFAULT_CURRENCY)
 
 
-def _sign(currency: str) -> str:
+def sign_of(currency: str) -> str:
     """A bare "$" reads as USD, also where the shopper's dollars are Canadian. So with "¥"."""
     return "USD" if currency in load("currencies")["dollars"] else "JPY" if currency == "CNY" else currency

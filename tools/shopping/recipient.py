@@ -43,11 +43,12 @@ def require_leave(words: list[str], evidence: Evidence) -> None:
     """Someone else must have come up since the limits in force were set."""
     shopping = evidence.shopping
     since = max((shopping.set_at.get(limit, 0) for limit in shopping.limits()), default=0)
-    if since and not (evidence.quotes(since) or any(mentions(s.text, words) for s in shopping.said[since:])):
+    is_named = words and any(mentions(said.text, words) for said in shopping.said[since:])
+    if since and not (evidence.quotes(since) or is_named):
         whose = shopping.plan.names() if shopping.plan else shopping.brief.who or "this gift"
         raise Refusal(
             f"Nothing was changed: this would leave the limits set for {whose}. "
-            "If the shopper has turned to someone else, quote them.",
+            "If the shopper has moved on, quote them.",
             "said",
         )
 

@@ -146,7 +146,7 @@ class Shopping:
         if self.is_someone_else(brief):
             begun = max(0, len(self.said) - 1)
             state = replace(state, questions=(), cards=(), shown=frozenset(), begun=begun)
-        elif old.who != brief.who:
+        elif old.name != brief.name:
             briefs.pop(old.who, None)
         cards = tuple(card for card in state.cards if card.product.id not in withdrawn)
         state = replace(

@@ -1,5 +1,6 @@
 """update_brief: write down what the shopper said, as the model understood it."""
 
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
@@ -57,9 +58,8 @@ def revised(changes: BriefChanges, context: Context) -> tuple[Brief, list[str]]:
     revision.put("count", count if count and count > 0 else None)
     for product_id in changes.rejected:
         try:
-            revision.put(
-                "rejected", tuple(dict.fromkeys((*revision.brief.rejected, context.product(product_id).id)))
-            )
+            rejected = (*revision.brief.rejected, context.product(product_id).id)
+            revision.put("rejected", tuple(dict.fromkeys(rejected)))
         except Refusal:
             revision.refused.append(f"No gift called {product_id[:60]!r} was shown.")
     return revision.brief, revision.refused
@@ -95,32 +95,26 @@ def currency_named(text: str | None) -> str | None:
     return text and (next((number.currency for number in numbers(f"1 {text}")), None) or text.upper())
 
 
+def currency_meant(given: str | None, amounts: Iterable[Decimal], evidence: Evidence, brief: Brief) -> str:
+    written = filter(None, map(evidence.currency_of, amounts))
+    return currency_named(given) or next(written, brief.currency or DEFAULT_CURRENCY)
+
+
 def _budget(revision: Revision, changes: BriefChanges, context: Context) -> None:
     old = revision.brief
-    given = {
-        name: Decimal(str(value)).normalize() + 0 for name in BUDGET if (value := getattr(changes, name))
-    }
-    written = (revision.evidence.currency_of(amount) for amount in reversed(given.values()))
-    currency = currency_named(changes.currency) or next(
-        filter(None, written), old.currency or DEFAULT_CURRENCY
-    )
+    given = {name: Decimal(f"{value:.15g}") for name in BUDGET if (value := getattr(changes, name))}
+    currency = currency_meant(changes.currency, reversed(given.values()), revision.evidence, old)
     if not given and changes.currency and currency != old.currency:  # "I meant euros"
         given = {name: money.amount for name in BUDGET if (money := getattr(old, name))}
-    if not given:
-        return
-    if not has_rate(currency) and currency not in context.catalog.index().currencies:
-        return revision.refused.append(
-            f"There is no exchange rate for {currency}. Ask for the budget in USD."
-        )
+    if given and not has_rate(currency) and currency not in context.catalog.index().currencies:
+        return revision.refused.append(f"There is no exchange rate for {currency}. Ask for it in USD.")
     for name, amount in given.items():
         if Money.of(amount, currency) != getattr(old, name):
             revision.figure(name, amount, Money.of(amount, currency))
     low, high = revision.brief.budget_min, revision.brief.budget_max
-    if low and high and (low.currency != high.currency or not high.exceeds(low)):
-        # They cannot both stand, so the older one goes.
-        revision.put(
-            "budget_max" if high == old.budget_max and "budget_max" not in given else "budget_min", None
-        )
+    if low and high and (low.currency != high.currency or not high.exceeds(low)):  # they cannot both stand
+        if "budget_max" not in given:
+            revision.put("budget_max", None)
         if revision.brief.budget_max:
             revision.put("budget_min", None)
     revision.put("no_limit", revision.brief.no_limit and not revision.brief.currency)

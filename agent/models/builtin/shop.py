@@ -22,24 +22,21 @@ def shop(scene: Scene, wish: Wish) -> Message:
         return scene.call("get_gift_details", ids=[(wish.cards or scene.cards)[0]["id"]])
     if searches := scene.results("search_gifts"):
         return _answer(scene, wish, searches)
-    changes = noted(scene, wish)
+    changes, brief, asked = noted(scene, wish), scene.brief, scene.facts.get("asked_about", [])
     if scene.results(*NOTING) or not (changes or scene.tools == ["update_brief"]):
-        return _next(scene, wish, scene.brief, scene.facts.get("asked_about", []))
-    # Like a good model, it notes the brief and acts on it in one reply, unless it is about to recall someone.
-    note, is_same = (
+        return _next(scene, wish, brief, asked)
+    # Like a good model, it notes the brief and acts on it in one reply.
+    is_new = changes.get("relationship") not in (None, brief.relationship)
+    if is_new and brief.who:
+        brief, asked = Brief(), []
+    note, (then,) = (
         scene.call("update_brief", **changes),
-        changes.get("relationship") in (None, scene.brief.relationship),
+        _next(scene, wish, _foreseen(brief, changes), asked).calls,
     )
-    asked = scene.facts.get("asked_about", []) if is_same or not scene.brief.who else []
-    then = _next(
-        scene, wish, _foreseen(scene.brief if is_same or not scene.brief.who else Brief(), changes), asked
-    )
-    is_sure = is_same or (then.calls[0].name == "search_gifts" and "interests" in changes)
-    return (
-        note.model_copy(update={"calls": note.calls + then.calls})
-        if is_sure and then.calls[0].name in scene.tools
-        else note
-    )
+    may_be_known = is_new and not (then.name == "search_gifts" and "interests" in changes)  # so wait and see
+    if may_be_known or then.name not in scene.tools:
+        return note
+    return note.model_copy(update={"calls": (*note.calls, then)})
 
 
 def noted(scene: Scene, wish: Wish) -> Json:
@@ -71,7 +68,7 @@ def _foreseen(brief: Brief, changes: Json) -> Brief:
         name: changes[name] for name in ("relationship", "age", "profession", "occasion") if name in changes
     }
     liked = dict.fromkeys((*brief.interests, *changes.get("interests", ())))
-    values["interests"] = tuple(entry for entry in liked if not among(entry, changes.get("avoid", ())))[-12:]
+    values["interests"] = tuple(entry for entry in liked if not among(entry, changes.get("avoid", ())))
     has_budget = {"budget_min", "budget_max"} & changes.keys() or "budget" in changes.get("forget", ())
     return brief.model_copy(update=values | ({"no_limit": True} if has_budget else {}))
 

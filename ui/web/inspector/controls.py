@@ -116,7 +116,7 @@ def _is_learner(state: State) -> bool:
 def _planners_move() -> Message:
     log = visit.current()
     assert log
-    request, _, _ = visit.app().workspace(log).next_request()
+    request, _ = visit.app().workspace(log).next_request()
     return asyncio.run(Planner().reply(request, lambda _: None)).message
 
 

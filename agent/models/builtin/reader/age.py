@@ -1,7 +1,7 @@
 """The recipient's age, as against the shopper's, the dog's or the length of a marriage."""
 
 from agent.models.builtin.reader.message import Mention, Message
-from data.numerals import Number
+from data.numerals import RANGE, Number
 
 OLDEST = 115
 NEARBY = 22  # characters within which "no wait, 61" corrects the number before
@@ -66,6 +66,8 @@ def _sureness(message: Message, number: Number, recipient: Mention | None, asked
         return 2 + beside + restated
     if message.before(start, "budget_lead") or message.after(end, "budget_tail"):
         return 0
+    if asked != "age" and _is_in_a_range(message, number):  # "for my boss, 35-70"
+        return 0
     if asked == "age" or (recipient and start == recipient.end + 1):
         return 1
     # "Mum, 50, £50": a number standing alone, with someone it could belong to
@@ -74,6 +76,14 @@ def _sureness(message: Message, number: Number, recipient: Mention | None, asked
     if not priced and (asked == "budget" or message.before(start, "roughly")):
         return 0
     return int(alone and (recipient is not None or any(other.currency for other in message.numbers)))
+
+
+def _is_in_a_range(message: Message, number: Number) -> bool:
+    """The only numbers in the message, and too far apart for a guess at an age."""
+    if len(message.numbers) != 2 or number.value < 10:
+        return False
+    low, high = message.numbers
+    return high.value >= low.value + 10 and bool(RANGE.fullmatch(message.text[low.end : high.start]))
 
 
 def _is_decade(message: Message, number: Number) -> bool:

@@ -206,3 +206,8 @@ def test_any_text_is_read(text: str) -> None:
     assert not set(reading.interests) & set(reading.avoid)
     assert reading.budget_max is None or reading.budget_max > 0
     assert all(0 <= number.start < number.end <= len(text) for number in numbers(text))
+
+
+@pytest.mark.parametrize("text", ["for my boss, 35-70", "my sister 20 to 40", "aunt, 25 - 50"])
+def test_a_bare_range_is_a_budget_and_no_age(text):
+    assert read(text).age is None and read(text).budget_max > read(text).budget_min
