@@ -45,6 +45,11 @@ class GiftGenius(App):
         is_planner = not self.model and self.model_choice(state).name == BUILTIN
         return state.config.guided_or(self.settings) and not is_planner
 
+    def language(self, state: State) -> str:
+        """Of the few sentences that code says. An LLM may be speaking one that the reader takes for French."""
+        is_llm = self.model.is_llm if self.model else self.model_choice(state).name != BUILTIN
+        return "en" if is_llm else language_of(said.text for said in reversed(state.shopping.said))
+
     def equipment(self, state: State) -> tuple[Domain, Toolbox]:
         tools = tuple(self.tools.by_name.values())
         if self.is_guided(state):
@@ -53,7 +58,7 @@ class GiftGenius(App):
 
     def context(self, log: Log, state: State) -> Context:
         shopping, people, by_model = state.shopping, self._people_of(log), state.caller == "model"
-        language = language_of(said.text for said in reversed(shopping.said))
+        language = self.language(state)
         return Context(
             log.id, shopping, self.catalog, self.checkout, date.today(), people, by_model, language
         )

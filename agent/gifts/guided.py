@@ -6,6 +6,7 @@ Everything that second-guesses a model is here, and none of it applies unless th
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import Field, model_validator
@@ -26,12 +27,13 @@ from tools.shopping.evidence import Evidence
 from tools.shopping.phrases import phrase
 from tools.shopping.present_gifts import FEWEST, MOST, UNSCORED, Gift, Gifts
 from tools.shopping.revision import Amount, Phrase, among
-from tools.shopping.search_gifts import RESULTS, Search, phrases_in, usual_phrases
+from tools.shopping.search_gifts import Search, phrases_in, usual_phrases
 from tools.shopping.state import MAX_QUESTIONS, Shopping
 from tools.shopping.update_brief import BriefChanges, noted, revised
 
 Run = Callable[[Any, Context], Any]
 SKIPS = ("skip", "passer")  # the chip under a question
+ROWS = 4  # of a search: a weak model presents every one that it reads, and a long call is more often garbled
 DECIDED = "Call no tool. Tell the shopper in one sentence where their order stands."
 PRESENT = "Next, call present_gifts with the best 3: an id, a short reason and a score from 0 to 1 for each."
 NOTHING = f"Nothing fits. Try other words or '{ANYONE}', ask what to relax, or give_up."
@@ -182,17 +184,22 @@ class LooseGifts(Arguments):
 
     @model_validator(mode="before")
     @classmethod
-    def _the_list_may_be_forgotten(cls, values: object) -> object:
-        """It may be one bare gift, or a list of ids beside a list of reasons."""
-        if (
-            not isinstance(values, dict)
-            or "gifts" in values
-            or not (ids := values.get("id", values.get("ids")))
-        ):
+    def _in_any_shape(cls, values: object) -> object:
+        """A list under any name, one bare gift, or ids beside reasons. A reason may be missing."""
+        if not isinstance(values, dict):
             return values
-        reasons = values.get("reason") or values.get("reasons") or ""
-        ids, reasons = (each if isinstance(each, list) else [each] for each in (ids, reasons))
-        return {"gifts": [{"id": id_, "reason": why} for id_, why in zip(ids, reasons, strict=False)]}
+        if "id" in values:
+            ids, reasons = (_listed(values.get(name)) for name in ("id", "reason"))
+            gifts = [{"id": id_, "reason": why} for id_, why in zip_longest(ids, reasons[: len(ids)])]
+        else:
+            gifts = next((_listed(value) for value in values.values() if isinstance(value, list | dict)), [])
+        gifts = [gift if isinstance(gift, dict) else {"id": gift} for gift in gifts]
+        gifts = [gift | {"reason": gift.get("reason") or phrase("top_result", "en")} for gift in gifts]
+        return values | {"gifts": gifts} if gifts else values
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 class LooseQuestion(Arguments):
@@ -223,7 +230,9 @@ def _search(run: Run, search: ShortSearch, context: Context) -> Result:
         context,
     )
     answer, kept = json.loads(result.text), ("id", "title", "price", "for", "close_to")
-    gifts = [{name: row[name] for name in kept if name in row} for row in answer["gifts"][: RESULTS + 1]]
+    gifts = [
+        {name: row[name] for name in kept if name in row} for row in answer["gifts"][: shopping.count or ROWS]
+    ]
     return result.model_copy(
         update={"text": as_json({"gifts": gifts, "next": PRESENT if gifts else NOTHING})}
     )

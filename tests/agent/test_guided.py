@@ -61,7 +61,11 @@ def test_requests_are_rebuilt_and_no_brief_is_stored_outside_its_conversation(pl
 
 @pytest.mark.parametrize(
     "shape",
-    [lambda ids: {"id": ids[0], "reason": "Nice."}, lambda ids: {"id": ids[:2], "reason": ["A.", "B."]}],
+    [
+        lambda ids: {"id": ids[0], "reason": "Nice."},
+        lambda ids: {"best": [{"id": ids[0]}]},
+        lambda ids: {"id": ids[:2], "reason": ["A.", "B."]},
+    ],
 )
 def test_gifts_may_come_without_their_list_and_the_number_is_made_up(play, shape):
     shopper = play(REQUEST, *SEARCH, lambda request: calls("present_gifts", **shape(found_ids(request))))

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from agent import actions
-from agent.models.builtin.reader import language_of
 from agent.state import State
 from agent.store.log import IMPORTED, Log
 from agent.views.timeline import Turn, last_turns
@@ -126,11 +125,7 @@ def _your_move(state: State) -> None:
         plan_card(plan, f"plan-{state.sequence}")
     with st.container(horizontal=True):
         if state.status == "question":
-            skip = (
-                "Passer"
-                if language_of(said.text for said in reversed(state.shopping.said)) == "fr"
-                else "Skip"
-            )
+            skip = "Passer" if visit.app().language(state) == "fr" else "Skip"
             for place, option in enumerate(state.shopping.options):
                 st.button(
                     escape(option), key=f"chip-{state.sequence}-{place}", on_click=visit.say, args=[option]
