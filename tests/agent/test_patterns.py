@@ -161,7 +161,8 @@ def test_every_run_ends_whatever_the_model_does(make_app, pattern):
         assert not state.has_work
         assert shopper.turn.text or shopper.turn.cards
         assert pattern == "agent" or state.shopping.plan or state.run.steps <= 4
-        assert not state.shopping.plan or state.shopping.plan.total.amount <= 200
+        total = state.shopping.plan and state.shopping.plan.total
+        assert not total or total.amount <= 200
     assert not shopper.events(e.Approved)
     assert broken_promises(shopper.log, app.catalog) == []
     assert_one_result_per_call(shopper.log)

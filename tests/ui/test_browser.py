@@ -90,7 +90,7 @@ def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
     menu = sidebar.get_by_test_id("stPopoverButton").filter(visible=True)
     assert menu.bounding_box()["x"] + menu.bounding_box()["width"] < sidebar.bounding_box()["width"]
     menu.click()
-    page.get_by_label("Name", exact=True).fill("For Dad")
+    page.get_by_label("Title", exact=True).fill("For Dad")
     page.keyboard.press("Enter")
     expect(button(page, "For Dad")).to_be_visible()
     button(page, "Delete, with its drafts").click()

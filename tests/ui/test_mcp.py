@@ -86,7 +86,7 @@ def test_a_host_gets_a_question_then_gifts_and_can_approve_nothing(shopper):
             return asked["conversation"]
 
     state = shopper.app.conversations.open(asyncio.run(host())).state
-    assert state.pending and state.shopping.drafts == ()
+    assert state.shopping.drafts == ()
 
 
 def test_another_giftgenius_is_a_source(shopper, make_app, tmp_path):

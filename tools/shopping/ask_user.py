@@ -1,5 +1,7 @@
 """ask_user: one short question, and then the run waits."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from data.text import mentions, word_list
@@ -8,14 +10,14 @@ from tools.shopping.brief import Topic
 from tools.shopping.context import Context
 from tools.shopping.effects import Asked
 from tools.shopping.grounding import refuse_untrue
-from tools.shopping.revision import Phrase
 
 MAX_OPTIONS = 8
+Option = Annotated[str, Field(max_length=200)]
 
 
 class Question(Arguments):
     question: str = Field(max_length=1000)
-    options: ListOf[Phrase] = Field([], max_length=MAX_OPTIONS, description="Short answers to tap")
+    options: ListOf[Option] = Field([], max_length=MAX_OPTIONS, description="Short answers to tap")
 
 
 def ask_user(asking: Question, context: Context) -> Result:

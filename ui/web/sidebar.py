@@ -77,7 +77,7 @@ def _menu(row: ConversationRow) -> None:
         on_change="rerun",
     )
     if menu.open:
-        menu.text_input("Name", row.title, key=f"name-{row.id}", on_change=_rename, args=[row.id])
+        menu.text_input("Title", row.title, key=f"name-{row.id}", on_change=_rename, args=[row.id])
         menu.button("Delete, with its drafts", key=f"delete-{row.id}", on_click=visit.delete, args=[row.id])
 
 
