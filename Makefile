@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-postgres test-model bench lint install
+.PHONY: run test test-postgres test-model bench train lint install
 
 run: install
 	$(BIN)/giftgenius
@@ -21,6 +21,10 @@ bench: .venv/dev-installed .venv-frameworks/installed
 # Whole conversations against the server in OPENAI_BASE_URL and GIFTGENIUS_MODEL.
 test-model: install
 	$(BIN)/giftgenius eval --suite requests
+
+# After a change to the sentences in data/talk.
+train: .venv/dev-installed
+	$(BIN)/python -m agent.models.builtin.learned.train
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

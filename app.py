@@ -8,6 +8,7 @@ from ui.web.visit import is_host, problems_as_messages
 
 # Each page sets its own layout: given two in one redraw, the browser may keep the first.
 st.set_page_config(page_title="GiftGenius", page_icon="🎁")
+st.session_state.pop("language", None)  # only the chat follows the shopper's
 with problems_as_messages():
     if not is_host():
         identity.admit()

@@ -25,7 +25,7 @@ def clean(text: str) -> str:
     text = storable(text)
     if all(unicodedata.category(c) in ("Cf", "Zs", "Cc") for c in text):
         raise Problem("That message is empty. Say what you are looking for.")
-    if not any(c.isalnum() for c in text):
+    if not any(c.isalnum() or unicodedata.category(c) == "So" for c in text):  # an emoji is a reply
         raise Problem("That message has no words in it. Say in words what you are looking for.")
     return text
 

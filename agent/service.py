@@ -2,17 +2,17 @@
 
 from datetime import date
 
-from agent.config import BUILTIN
+from agent.config import BUILTIN, BUILTIN_LABEL
 from agent.domain import Domain
 from agent.gifts import guided
 from agent.gifts.domain import GIFTS, PATTERN_TOOLS
 from agent.gifts.events import Remembered
-from agent.models.builtin.reader import language_of
+from agent.models.builtin.noting import shoppers_language
 from agent.models.protocol import Model
 from agent.state import State
 from agent.store.app import App
 from agent.store.log import LOCAL, Log
-from data.catalog.embeddings import Embedder
+from data.catalog.embeddings import shared_embedder
 from data.catalog.store import Catalog
 from data.errors import Problem
 from data.settings import Settings
@@ -26,7 +26,7 @@ from tools.toolbox import Toolbox
 class GiftGenius(App):
     def __init__(self, settings: Settings, model: Model | None = None) -> None:
         super().__init__(GIFTS, settings, model)
-        self.catalog = Catalog(self.database, Embedder(settings.embedding_model, settings.cache))
+        self.catalog = Catalog(self.database, shared_embedder(settings.embedding_model, settings.cache))
         self.checkout: Checkout = open_checkout(settings, self.database)
 
     def people(self, owner: str = LOCAL) -> People:
@@ -42,13 +42,11 @@ class GiftGenius(App):
 
     def is_guided(self, state: State) -> bool:
         """The built-in planner needs no guide."""
-        is_planner = not self.model and self.model_choice(state).name == BUILTIN
-        return state.config.guided_or(self.settings) and not is_planner
+        return state.config.guided_or(self.settings) and not self._is_planner(state)
 
     def language(self, state: State) -> str:
-        """Of the few sentences that code says. An LLM may be speaking one that the reader takes for French."""
-        is_llm = self.model.is_llm if self.model else self.model_choice(state).name != BUILTIN
-        return "en" if is_llm else language_of(said.text for said in reversed(state.shopping.said))
+        """Of the page and of what code says: English, unless a message catalog has the shopper's."""
+        return shoppers_language(state.shopping)
 
     def equipment(self, state: State) -> tuple[Domain, Toolbox]:
         tools = tuple(self.tools.by_name.values())
@@ -58,10 +56,13 @@ class GiftGenius(App):
 
     def context(self, log: Log, state: State) -> Context:
         shopping, people, by_model = state.shopping, self._people_of(log), state.caller == "model"
-        language = self.language(state)
+        language, by_llm = self.language(state), not self._is_planner(state)
         return Context(
-            log.id, shopping, self.catalog, self.checkout, date.today(), people, by_model, language
+            log.id, shopping, self.catalog, self.checkout, date.today(), people, by_model, language, by_llm
         )
+
+    def _is_planner(self, state: State) -> bool:
+        return self.model.label == BUILTIN_LABEL if self.model else self.model_choice(state).name == BUILTIN
 
     def _people_of(self, log: Log) -> People:
         """Experiments and imported traces remember people apart from the shopper's own."""

@@ -48,14 +48,17 @@ class Money(Frozen):
     def times(self, quantity: int) -> "Money":
         return Money(minor=self.minor * quantity, currency=self.currency)
 
-    def beside(self, currency: str | None) -> str:
+    def beside(self, currency: str | None, language: str = "en") -> str:
         """The price, then roughly what it is in the shopper's currency: "$42.00 (≈ €38.39)"."""
         if currency and currency != self.currency and self.converts_to(currency):
-            return f"{self} (≈ {self.to(currency)})"
-        return str(self)
+            return f"{self.written(language)} (≈ {self.to(currency).written(language)})"
+        return self.written(language)
+
+    def written(self, language: str) -> str:
+        return format_currency(self.amount, self.currency, locale=language)
 
     def __str__(self) -> str:
-        return format_currency(self.amount, self.currency, locale="en_US")
+        return self.written("en")
 
 
 def currencies() -> list[str]:

@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import cache
 from itertools import pairwise
 
+from babel import Locale
+from babel.numbers import get_territory_currencies
 from price_parser.parser import parse_number
 from text_to_num import Token, find_numbers  # type: ignore[import-untyped]
 
@@ -50,7 +52,9 @@ class _Word(Token):  # type: ignore[misc]
 def _currencies() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
     """Each mark's ISO code, and the patterns for a mark before and after an amount."""
     table = load("currencies")
-    signs = {mark: code for code, marks in table["signs"].items() for mark in [code.lower(), *marks]}
+    in_use = {code for country in Locale("en").territories for code in get_territory_currencies(str(country))}
+    signs = {code.lower(): code for code in in_use}
+    signs |= {mark: code for code, marks in table["signs"].items() for mark in marks}
     codes = signs | {mark: code for code, marks in table["names"].items() for mark in marks}
     before, after = ("|".join(map(re.escape, sorted(each, key=len, reverse=True))) for each in (signs, codes))
     return (
@@ -85,24 +89,32 @@ def _in_words(text: str) -> Iterator[Span]:
 
 def numbers(text: str) -> list[Number]:
     """Every number in the text, in order. The offsets leave out the currency."""
-    text = fold(GROUPING.sub("'", text))
+    typed, text = text, fold(GROUPING.sub("'", text))
     codes, before, after = _currencies()
     found: list[Number] = []
     taken = 0  # a sign serves one amount: in "50€ 30 ans" it is not the 30's
     for start, end, value in sorted([*_in_digits(text), *_in_words(text)], key=lambda at: (at[0], -at[1])):
         if found and start < found[-1].end:
             continue
-        sign = before.search(text, max(taken, start - 5), start)
+        sign = _unless_a_word(before.search(text, max(taken, start - 5), start), typed)
         if not sign and (cents := CENTS.match(text, end)):
             found.append(Number(value + Decimal(cents[1]) / 100, "EUR", start, cents.end()))
             continue
-        name = after.match(text, end)
+        name = _unless_a_word(after.match(text, end), typed)
         marks = [codes[mark[1]] for mark in (sign, name) if mark]
         slang = codes.get(text[start:end])  # "a tenner"
         currency = min(marks, key=lambda code: code == "USD", default=slang)  # "$50 CAD" is Canadian
         taken = name.end() if name else end
         found.append(Number(value, currency, start, end))
     return _complete_ranges(text, found)
+
+
+def _unless_a_word(mark: re.Match[str] | None, typed: str) -> re.Match[str] | None:
+    """ "500 MAD" is money; "he's 6, mad on trains" is not, even when shouted."""
+    is_word = mark and mark[1] in load("currencies")["also_words"]
+    return (
+        None if mark and is_word and (typed.isupper() or not typed[slice(*mark.span(1))].isupper()) else mark
+    )
 
 
 def _complete_ranges(text: str, found: list[Number]) -> list[Number]:

@@ -94,8 +94,12 @@ def _french() -> dict[str, str]:
     return {name: forms[0].rstrip("?") for table in tables for name, forms in _forms("fr", table).items()}
 
 
+def term_in(language: str, term: str) -> str:
+    """An interest, exclusion, relationship or occasion in the shopper's language; itself if unknown."""
+    return in_french(term) if language == "fr" else term
+
+
 def in_french(term: str) -> str:
-    """An interest, exclusion, relationship or occasion in French; the term itself if unknown."""
     french, name = _french(), term.strip().lower()
     if name in french:
         return french[name]

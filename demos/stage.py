@@ -24,7 +24,7 @@ from tools.toolbox import Toolbox
 E = TypeVar("E", bound=Event)
 Move = Callable[["Stage"], object]
 
-CAP = Limits(steps=30, tokens=250_000, cost_usd=Decimal("0.50"), seconds=60)
+CAP = Limits(steps=30, tokens=400_000, cost_usd=Decimal("0.50"), seconds=60)
 REQUEST = "A gift for my dad, who loves hiking and coffee. Up to $50."
 _opening = threading.Lock()  # Alembic keeps a migration in globals, so two tabs must take turns
 

@@ -110,7 +110,7 @@ def _answer(shopper: Shopper, expect: Expect) -> Iterator[str]:
     if expect.says and not re.search(expect.says, text, re.IGNORECASE):
         yield f"the answer does not match /{expect.says}/: {text[:160]!r}"
     if expect.ends == "answer" and expect.about:
-        named = [card for card in shopper.before if has(text, [card.title])]
+        named = [card for card in shopper.before if has(text, [card.shown.title])]
         if not named or named != pointed_at(shopper):
             yield f"the answer is about {[card.title for card in named]}, not card {list(expect.about)}"
 

@@ -76,5 +76,5 @@ class Shopper:
                     raise Problem(f"there is no order to {button[1:]}")
                 return (actions.approve if button == "/approve" else actions.reject)(request.id)
         for number, product in enumerate(self.cards, 1):
-            move = move.replace(f"{{{number}}}", product.title.lower())
+            move = move.replace(f"{{{number}}}", product.shown.title.lower())
         return actions.say(move)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from agent.models.builtin.noting import shoppers_language
 from agent.state import State
 from agent.store.log import Log
 from agent.views.timeline import last_turns
@@ -10,6 +11,7 @@ from data.money import Money
 from tools.checkout.order import Order
 from tools.contract import Proposal
 from tools.group.plan import Plan
+from tools.shopping.fit import kind_of
 
 BRIEF_KEYS = ("relationship", "name", "age", "occasion", "budget_min", "budget_max", "currency")
 
@@ -19,7 +21,8 @@ def report(
 ) -> dict[str, Any]:
     state = log.state if log else State()
     shopping, run = state.shopping, state.run
-    turns = last_turns(log.events, 1) if log else []
+    language = shoppers_language(shopping)
+    turns = last_turns(log.events, 1, language) if log else []
     return {
         "conversation": name,
         "status": "idle" if state.status in ("working", "paused") else state.status,
@@ -33,10 +36,13 @@ def report(
         "gifts": [
             {"id": card.product.id, "title": card.product.title, **amount("price", card.product.price)}
             | {"reason": card.reason, "score": card.score, "description": card.product.description}
-            | {"url": card.product.url, "image": card.product.image}
+            | {"shown_as": card.product.shown.model_dump(include={"title", "description"})}
+            | {"kind": kind_of(card.product), "url": card.product.url, "image": card.product.image}
             | {"options": [option.name for option in card.product.variants if option.stock != 0]}
             for card in shopping.cards
         ],
+        "bundle": shopping.together and bool(shopping.cards),
+        "language": language,
         "plan": shopping.plan and _plan(shopping.plan),
         "approval": state.pending and {"id": state.pending.id} | _proposal(state.pending.order),
         "drafts": [
@@ -83,7 +89,7 @@ def product_as_json(product: Product) -> dict[str, Any]:
         for option in product.variants
     ]
     return (
-        product.model_dump(exclude={"variants"})
+        product.model_dump(exclude={"variants", "translation"})
         | amount("price", product.price)
         | {"source": product.source, "options": options}
     )

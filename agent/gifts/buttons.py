@@ -1,20 +1,24 @@
-"""What a shopper can do besides typing and approving: choose a gift, edit, and undo."""
+"""What a shopper can do besides typing and approving: choose a gift, ask for others, edit, and undo."""
 
 from collections.abc import Sequence
 from datetime import date
 
 from agent.actions import click, set_aside, storable
 from agent.events import Event
-from agent.gifts.events import BriefEdited, Undone
+from agent.gifts.events import BriefEdited, Pressed, Undone
 from agent.state import State
 from agent.store.log import Action
 from data.errors import Problem
+from data.money import DEFAULT_CURRENCY
+from data.phrases import phrase
 from tools.checkout.create_checkout_draft import CHECKOUT
 from tools.checkout.order import Order
 from tools.contract import as_json
 from tools.group.plan_changes import PlanChanges, changed
 from tools.shopping.brief import Brief
+from tools.shopping.effects import Press
 from tools.shopping.evidence import Evidence
+from tools.shopping.picking import cheaper_than
 from tools.shopping.update_brief import no_longer_fitting
 
 
@@ -30,6 +34,27 @@ def choose_option(product_id: str, variant: str, label: str) -> Action:
     return _order([{"id": product_id, "variant": variant}], None, label)
 
 
+def press(wish: str, card: str | None = None) -> Action:
+    """Cheaper, Something else, More like this, Not this, Skip, or Show general ideas."""
+
+    def action(state: State) -> list[Event]:
+        shopping = state.shopping
+        products = {each.product.id: each.product for each in shopping.cards}
+        if (card not in products and wish in ("like", "reject")) or (wish == "cheaper" and not products):
+            raise Problem("That card is no longer on show.")
+        ceiling = shopping.searched.get("max_price")
+        if wish == "cheaper":
+            currency = shopping.brief.currency or DEFAULT_CURRENCY
+            prices = [each.price for each in products.values()]
+            ceiling = cheaper_than(
+                [(p.to(currency) if p.converts_to(currency) else p).amount for p in prices]
+            )
+        title = products[card].shown.title if card in products else None
+        return [*set_aside(state), Pressed(press=Press(wish=wish, card=card, max_price=ceiling), title=title)]
+
+    return action
+
+
 def edit_order(
     order: Order, quantities: Sequence[int], gift_note: str | None, variants: Sequence[str | None] = ()
 ) -> Action:
@@ -42,7 +67,7 @@ def edit_order(
     ]
     if not items:
         raise Problem("An order needs at least one item. To drop it, press Cancel and then Reject.")
-    return _order(items, gift_note, "I edited the order.")
+    return _order(items, gift_note, phrase("said_edited_order", order.language))
 
 
 def edit_plan(changes: PlanChanges, label: str = "I edited the plan.") -> Action:

@@ -7,11 +7,12 @@ from typing import Any
 from agent import events as e
 from agent import patterns
 from agent.domain import Domain
-from agent.gifts.events import BriefEdited, Remembered, Undone
+from agent.gifts.events import BriefEdited, Pressed, Remembered, Undone
 from agent.gifts.instructions import INSTRUCTIONS
 from agent.gifts.second_opinion import with_second_opinion
-from agent.models.builtin.noting import stories
+from agent.models.builtin.noting import shoppers_language, stories
 from agent.state import State
+from data.phrases import phrase
 from tools.checkout.create_checkout_draft import CREATE_CHECKOUT_DRAFT
 from tools.checkout.order import Order
 from tools.group.choose_gifts import CHOOSE_GIFTS, SEARCH_FOR
@@ -19,9 +20,10 @@ from tools.group.plan_gifts import EDIT_PLAN, PLAN_GIFTS
 from tools.shopping import grounding
 from tools.shopping.ask_user import ASK_USER, topics_of
 from tools.shopping.check_availability import CHECK_AVAILABILITY
-from tools.shopping.effects import Asked, Found
+from tools.shopping.effects import Asked, Card, Found
 from tools.shopping.get_gift_details import GET_GIFT_DETAILS
 from tools.shopping.give_up import GIVE_UP
+from tools.shopping.go_back import GO_BACK
 from tools.shopping.plan_searches import PLAN_SEARCHES
 from tools.shopping.present_gifts import PRESENT_GIFTS
 from tools.shopping.search_gifts import SEARCH_GIFTS
@@ -38,6 +40,7 @@ TOOLS: Tools = (
     PRESENT_GIFTS,
     with_second_opinion(CREATE_CHECKOUT_DRAFT),
     PLAN_GIFTS,
+    GO_BACK,
     GIVE_UP,
 )
 PATTERN_TOOLS: Tools = (PLAN_SEARCHES, EDIT_PLAN, SEARCH_FOR, CHOOSE_GIFTS)
@@ -54,6 +57,8 @@ class GiftDomain(Domain):
                 return shopping.after_click()
             case BriefEdited(brief=brief, withdrawn=withdrawn):
                 return shopping.after_edit(brief, withdrawn)
+            case Pressed(press=press):
+                return shopping.after_press(press)
             case Undone():
                 return shopping.after_undo()
             case Remembered():
@@ -77,16 +82,18 @@ class GiftDomain(Domain):
 
     def facts(self, state: State) -> dict[str, Any]:
         shopping, brief = state.shopping, state.shopping.brief
+        language = shoppers_language(shopping)
         facts = {
             "brief": brief.model_copy(update={"count": shopping.count}).describe(),
             "plan": shopping.plan and shopping.plan.describe(),
             "other_recipients": [who for who in shopping.briefs if who != brief.who][-5:],
             "asked_about": shopping.asked[-5:],
             "answering": shopping.said[-1].answering if shopping.said else None,
-            "cards": [
-                {"id": gift.id, "title": gift.title, "price": gift.price.beside(brief.currency)}
-                for gift in (card.product for card in shopping.cards)
-            ],
+            "cards": _listed(shopping.cards, brief.currency),
+            "cards_are_a_bundle": shopping.together,
+            "cards_found_with": shopping.searched,
+            "earlier_cards": [_listed(cards, brief.currency) for cards in _earlier_cards(shopping)],
+            "page_language": language if language != "en" else None,
             "drafts": [draft.order.terms() for draft in shopping.drafts[-5:]],
             "earlier_drafts": len(shopping.drafts[:-5]),
         }
@@ -116,9 +123,30 @@ class GiftDomain(Domain):
     def recap(self, state: State) -> str:
         """Nothing that the brief holds, which an edit would make untrue."""
         shopping = state.shopping
-        sentences = [f"{len(shopping.shown)} ideas shown so far, {len(shopping.brief.rejected)} turned down."]
-        sentences += [f"Drafted: {draft.order.in_words()}." for draft in shopping.drafts[-3:]]
-        return " ".join(sentences + [f"The shopper said: “{story}”" for story in stories(shopping.said)])
+        language = shoppers_language(shopping)
+        sentences = [
+            phrase("recap_shown", language, shown=len(shopping.shown), rejected=len(shopping.brief.rejected))
+        ]
+        sentences += [
+            phrase("recap_drafted", language, items=draft.order.in_words()) for draft in shopping.drafts[-3:]
+        ]
+        sentences += [phrase("recap_story", language, story=story) for story in stories(shopping.said)]
+        return " ".join(sentences)
+
+
+def _listed(cards: tuple[Card, ...], currency: str | None) -> list[dict[str, str]]:
+    return [
+        {"id": gift.id, "title": gift.shown.title, "price": gift.price.beside(currency)}
+        | ({"in_english": gift.title} if gift.translation else {})
+        for gift in (card.product for card in cards)
+    ]
+
+
+def _earlier_cards(shopping: Shopping) -> list[tuple[Card, ...]]:
+    """The set before this one, and this person's first."""
+    sets = [view.cards for view in shopping.views if view.cards and view.brief.who == shopping.brief.who]
+    sets = [cards for cards in sets if cards != shopping.cards]
+    return list(dict.fromkeys(sets[-1:] + sets[:1]))
 
 
 GIFTS = GiftDomain(INSTRUCTIONS, TOOLS, Shopping())

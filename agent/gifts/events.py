@@ -5,6 +5,17 @@ from typing import Literal
 from agent.events import Edited, Event
 from agent.state import NOTICE
 from tools.shopping.brief import Brief
+from tools.shopping.effects import Press
+
+PRESSED = "The shopper pressed a button: "
+MEANINGS = {
+    "cheaper": "Show cheaper gifts.",
+    "more": "Show other gifts.",
+    "like": "Show more like that card.",
+    "reject": "That card is gone. Show the others again, with a new one in its place.",
+    "skip": "They skipped your question.",
+    "surprise": "Show ideas that would suit anyone.",
+}
 
 
 class BriefEdited(Edited):
@@ -17,6 +28,18 @@ class BriefEdited(Edited):
 class Undone(Edited):
     notice = "The shopper undid the last change to the brief. Go on from the brief as it now stands."
     kind: Literal["undone"] = "undone"
+
+
+class Pressed(Edited):
+    """A button under the cards. It puts no words in the shopper's mouth, so nothing has to be read."""
+
+    kind: Literal["pressed"] = "pressed"
+    press: Press
+    title: str | None = None  # of its card
+
+    @property
+    def notice(self) -> str:  # type: ignore[override]
+        return f"{PRESSED}{self.press.model_dump_json(exclude_none=True)}\n{MEANINGS[self.press.wish]}"
 
 
 class Remembered(Event):

@@ -19,12 +19,12 @@ from agent.models.builtin.groups import plan_changes
 from agent.models.builtin.noting import brief_changes, merged, reading_of
 from agent.state import State
 from data.catalog.index import ANYONE
+from data.phrases import phrase
 from tools.contract import Arguments, ListOf, Refusal, Result, Tool, as_json
 from tools.group.plan_changes import PlanChanges
 from tools.shopping.ask_user import MAX_OPTIONS, Question, topics_of
 from tools.shopping.context import Context
 from tools.shopping.evidence import Evidence
-from tools.shopping.phrases import phrase
 from tools.shopping.present_gifts import FEWEST, MOST, UNSCORED, Gift, Gifts
 from tools.shopping.revision import Amount, Phrase, among
 from tools.shopping.search_gifts import Search, phrases_in, usual_phrases
@@ -32,7 +32,7 @@ from tools.shopping.state import MAX_QUESTIONS, Shopping
 from tools.shopping.update_brief import BriefChanges, noted, revised
 
 Run = Callable[[Any, Context], Any]
-SKIPS = ("skip", "passer")  # the chip under a question
+SKIPS = ("skip", "passer")
 ROWS = 4  # of a search: a weak model presents every one that it reads, and a long call is more often garbled
 DECIDED = "Call no tool. Tell the shopper in one sentence where their order stands."
 PRESENT = "Next, call present_gifts with the best 3: an id, a short reason and a score from 0 to 1 for each."
@@ -53,7 +53,8 @@ class Guided(GiftDomain):
             "usual_next_tool": None if shopping.cards or patterns.stage(state) else _next_tool(shopping),
             "now": DECIDED if shopping.decided else None,
         }
-        return super().facts(state) | {name: hint for name, hint in hints.items() if hint}
+        facts = super().facts(state) | {"earlier_cards": None} | hints
+        return {name: value for name, value in facts.items() if value}
 
 
 def guide(tool: Tool[Any]) -> Tool[Any]:
@@ -120,6 +121,7 @@ MENU: dict[str, Callable[[Shopping], bool]] = {
     "present_gifts": lambda shopping: bool(shopping.found and shopping.found.prices),
     "create_checkout_draft": lambda shopping: bool(shopping.cards) and not shopping.decided,
     "plan_gifts": lambda shopping: bool(_for_the_plan(shopping)),
+    "go_back": lambda shopping: False,
     "give_up": lambda shopping: bool(shopping.found and not shopping.found.prices),
 }
 
@@ -176,6 +178,7 @@ def _plan(run: Run, _: Arguments, context: Context) -> Any:
 class ShortSearch(Search):
     query: str = Field("", max_length=1000, description="Their interests in English, separated by commas")
     queries: Hidden[ListOf[str]] = []
+    min_price: Hidden[float | None] = None
 
 
 class LooseGifts(Arguments):

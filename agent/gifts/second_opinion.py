@@ -54,6 +54,8 @@ def overlooked(shopping: Shopping) -> Brief:
 
 
 def _annotated(outcome: Any, context: Context) -> Any:
+    if not context.by_llm:  # the built-in planner has weighed the reader's opinion already
+        return outcome
     if isinstance(outcome, Order):
         warnings = _warnings(outcome, overlooked(context.shopping))
         return outcome.model_copy(update={"warnings": (*outcome.warnings, *warnings)})

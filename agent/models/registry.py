@@ -32,7 +32,7 @@ class Models:
         if choice.name == BUILTIN:
             from agent.models.builtin import Planner  # which only the gift agent can use
 
-            return Planner()
+            return Planner(self._settings)
         # Imported here, so that the built-in planner starts without loading the SDK.
         from agent.models.chat import ChatModel
         from agent.models.responses import ResponsesModel

@@ -3,15 +3,14 @@
 from typing import Any
 
 from agent.events import CodeChose, Move, Stage, Stopped
-from agent.models.builtin.noting import brief_changes
-from agent.models.builtin.reader import language_of
+from agent.models.builtin.noting import brief_changes, shoppers_language
 from agent.models.protocol import Call, Message
 from agent.state import State
+from data.phrases import phrase
 from data.text import content_hash
 from tools.checkout.create_checkout_draft import CHECKOUT as CHECKOUT
 from tools.contract import as_json
 from tools.shopping.effects import Drafted, Found
-from tools.shopping.phrases import phrase
 from tools.shopping.present_gifts import MOST, USUAL_COUNT
 from tools.shopping.search_gifts import in_turn, usual_phrases
 
@@ -44,7 +43,7 @@ def say(text: str) -> CodeChose:
 
 
 def words(state: State, key: str, **values: object) -> Any:
-    return phrase(key, language_of(said.text for said in reversed(state.shopping.said)), **values)
+    return phrase(key, shoppers_language(state.shopping), **values)
 
 
 def fail(state: State, why: str) -> Stopped:

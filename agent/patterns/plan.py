@@ -17,7 +17,7 @@ def next_move(state: State) -> Move:
         return ending
     if looked_up := run.succeeded(*moves.LOOK_UPS):
         return moves.ask(state, EXPLAIN) or moves.say(looked_up[-1].result.note)
-    if shopping.unrecorded:
+    if shopping.unrecorded or (shopping.pressed and not run.succeeded("plan_searches")):
         stage = PLAN_OR_ACT if shopping.cards else PLAN
         return moves.ask(state, stage) or moves.note_by_rules(state, "plan_searches")
     if shopping.missing:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from agent import events as e
 from agent.gifts.domain import PATTERN_TOOLS, TOOLS
-from agent.gifts.events import BriefEdited, Undone
+from agent.gifts.events import BriefEdited, Pressed, Undone
 from agent.models.protocol import Call, Usage
+from data.phrases import messages, phrase
 from tools.checkout.order import Draft
 from tools.contract import Result
 from tools.shopping.changes import Change
@@ -55,6 +56,10 @@ class Turn:
     cards: tuple[Card, ...] = ()
     drafts: list[Draft] = field(default_factory=list)
     stop: e.Stopped | None = None
+    language: str = "en"  # of the words that are made here
+
+    def words(self, key: str, **values: object) -> str:
+        return str(phrase(key, self.language, **values))
 
     @property
     def text(self) -> str:
@@ -62,45 +67,56 @@ class Turn:
         return "\n\n".join(loosened + self.texts + ([self.stop.text] if self.stop else []))
 
 
-def last_turns(events: Sequence[e.Event], count: int) -> list[Turn]:
+def last_turns(events: Sequence[e.Event], count: int, language: str = "en") -> list[Turn]:
     """Reads back only as far as it must, so that a long conversation draws as fast as a short one."""
     first, found = len(events), 0
     while first > 0 and found <= count:  # one more, whose calls the first turn may settle
         first -= 1
         found += isinstance(events[first], e.UserEvent)
-    return list(_turns(events, first))[-count:]
+    return list(_turns(events, first, language))[-count:]
 
 
-def _turns(events: Sequence[e.Event], first: int) -> Iterator[Turn]:
+def _turns(events: Sequence[e.Event], first: int, language: str) -> Iterator[Turn]:
     turns: list[Turn] = []
     calls: dict[str, Entry] = {}
     for sequence, event in enumerate(events[first:], first + 1):
         if isinstance(event, e.UserEvent):
-            turns.append(Turn(sequence, _said(event), isinstance(event, e.Edited)))
+            turns.append(
+                Turn(
+                    sequence,
+                    _said(event, language),
+                    isinstance(event, BriefEdited | Undone),
+                    language=language,
+                )
+            )
         if turns:
             _add(turns[-1], event, calls)
     return iter(turns)
 
 
-def _said(event: e.UserEvent) -> str:
+def _said(event: e.UserEvent, language: str) -> str:
     match event:
         case e.UserSaid(text=text) | e.Clicked(text=text):
             return text
+        case Pressed(press=press):
+            label = phrase(f"press_{press.wish}", language)
+            return str(phrase("change", language, label=label, value=event.title) if event.title else label)
         case BriefEdited(brief=brief):
-            return f"Edited the brief: {brief.in_words()}"
-        case Undone():
-            return "Undid the last change"
+            return str(phrase("said_edited_brief", language, brief=brief.in_words(language)))
         case e.Approved(order=order):
-            return f"Approved: {order.terms()}"
-        case e.Rejected():
-            return "Rejected the order"
-    return "Try again"
+            return str(phrase("said_approved", language, terms=order.terms()))
+    return str(
+        phrase(
+            {"undone": "said_undone", "rejected": "said_rejected"}.get(event.kind, "said_retried"), language
+        )
+    )
 
 
 def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
     def begin(call: Call, seconds: float = 0, usage: Usage | None = None) -> None:
         labels = DOING | (getattr(event, "labels", None) or {})
-        calls[call.id] = Entry(labels.get(call.name, "Unknown tool"), call=call, seconds=seconds, usage=usage)
+        label = messages(turn.language).get(f"step_{call.name}") or labels.get(call.name, "Unknown tool")
+        calls[call.id] = Entry(label, call=call, seconds=seconds, usage=usage)
         turn.entries.append(calls[call.id])
 
     match event:
@@ -109,7 +125,7 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
         case e.CodeChose(message=message):
             for call in message.calls:
                 begin(call)
-                calls[call.id].title += " (chosen by code)"
+                calls[call.id].title += turn.words("by_code")
                 calls[call.id].by_code = True
             turn.texts += [message.text] if message.text else []
         case e.ModelCalled(model=model):
@@ -129,7 +145,7 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 unrepeated = [text for text in turn.texts if text not in message.text]
                 turn.texts = [*unrepeated, message.text.strip()]
                 if not message.calls:
-                    turn.entries.append(Entry("Answering", seconds=seconds, usage=usage))
+                    turn.entries.append(Entry(turn.words("answering"), seconds=seconds, usage=usage))
         case e.ModelFailed(problem=problem, retry_in=wait):
             note = problem + (f" Next attempt, if any, in {wait:g} s." if wait else "")
             turn.entries.append(
@@ -137,11 +153,8 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
             )
         case e.ApprovalRequested(call_id=call_id, order=order):
             if call_id in calls:
-                calls[call_id].note = f"Waiting for your approval: {order.terms()}"
-            turn.texts += [
-                *order.warnings,
-                f"{order.terms()}. Nothing happens until you approve.",
-            ]
+                calls[call_id].note = turn.words("waiting", terms=order.terms())
+            turn.texts += [*order.warnings, turn.words("until_approved", terms=order.terms())]
         case e.ToolReturned(call_id=call_id, result=result):
             if entry := calls.get(call_id):
                 entry.result, entry.failed, entry.seconds = (
@@ -149,11 +162,11 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                     result.error,
                     entry.seconds + event.seconds,
                 )
-                entry.note = (result.note or result.text) + (
+                entry.note = _in_language(result.note or result.text, turn) + (
                     " (A repeat: the model was warned.)" if event.repeated else ""
                 )
             if result.says and result.ends != "gave_up":
-                turn.texts.append(result.says)
+                turn.texts.append(_in_language(result.says, turn))
             if isinstance(result.effect, BriefUpdated | Planned):
                 turn.changes += result.effect.changes
             if isinstance(result.effect, Shown):
@@ -161,9 +174,14 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
             if isinstance(result.effect, Drafted):
                 turn.drafts.append(result.effect.draft)
         case e.Summarised():
-            note = f"Written by: {event.written_by}."
+            note = turn.words("written_by", author=_in_language(event.written_by, turn))
             turn.entries.append(
-                Entry("Summarising older messages", note, seconds=event.seconds, usage=event.usage)
+                Entry(turn.words("summarising"), note, seconds=event.seconds, usage=event.usage)
             )
         case e.Stopped():
-            turn.stop = event
+            turn.stop = event.model_copy(update={"text": _in_language(event.text, turn)})
+
+
+def _in_language(text: str, turn: Turn) -> str:
+    """The loop's own few sentences are English, since it knows nothing of the shopper."""
+    return str(messages(turn.language).get("the_loop", {}).get(text, text))

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,6 +45,10 @@ class Embedder:
             batches.append(np.load(file))
         return np.concatenate(batches)
 
+    def at_once(self, texts: Sequence[str]) -> Vectors | None:
+        """None while the model is not loaded: an answer does not wait for a download."""
+        return self._embed(texts) if self._model else None
+
     def _phrase(self, text: str) -> Vectors:
         vector: Vectors = self._embed([text])[0]
         return vector
@@ -58,6 +62,12 @@ class Embedder:
         with self._loading:
             self._model = self._model or _download(self.name, self._cache / "models")
             return self._model
+
+
+@cache
+def shared_embedder(name: str, folder: Path) -> Embedder:
+    """Search and the built-in planner use one copy of the model."""
+    return Embedder(name, folder)
 
 
 def _download(name: str, folder: Path) -> "TextEmbedding":

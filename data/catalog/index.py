@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from data.catalog.embeddings import KEYWORDS_ONLY, Embedder, Vectors
 from data.catalog.product import Product
-from data.catalog.sample_source import SAMPLE
+from data.catalog.sample_source import SAMPLE, other_titles
 from data.money import Money, rate
 from data.text import stems, word_list
 
@@ -34,9 +34,12 @@ class Index:
         self._currency = np.array([places[product.price.currency] for product in products], dtype=np.intp)
         self._minor = np.array([_minor_on_sale(product) for product in products], dtype=np.float64)
         self._from_shops = np.array([product.source != SAMPLE for product in products], dtype=np.bool_)
-        self._by_main_tag = _postings([stems(tag) for tag in p.interests[:1]] for p in products)
-        self._by_tag = _postings([stems(tag) for tag in (*p.interests, p.category)] for p in products)
+        self._by_main_tag = _postings([stems(tag) for tag in _main_tags(p)] for p in products)
+        self._by_tag = _postings(
+            [stems(tag) for tag in (*p.interests, p.category, p.kind or "")] for p in products
+        )
         self._by_title = _postings(stems(p.title) for p in products)
+        self._by_other_title = _postings(stems(other_titles(p)) for p in products)
         self._by_word = _postings(
             stems(p.title) | stems(p.description) | stems(" ".join(p.interests)) for p in products
         )
@@ -99,6 +102,8 @@ class Index:
         # "Running" is also in "running water": with embeddings, a word counts only if the meaning agrees.
         agrees = (cosine >= CLOSE_WITH_SHARED_WORD) | (self._vectors is None)
         credit((self._count(self._by_title, words) == len(words)) & agrees, IN_TITLE)
+        if not (evidence.any() or shared.any()):  # not an English word, perhaps
+            credit(self._count(self._by_other_title, words) == len(words), IN_TITLE)
         # The sample is tagged so fully that, for a phrase its tags know, loose matches are only noise.
         loose = self._from_shops | (not (is_tag or relatives))
         if not loose.any():
@@ -146,6 +151,12 @@ class Postings(dict[object, NDArray[np.intp]]):
 
     def __missing__(self, key: object) -> NDArray[np.intp]:
         return np.empty(0, dtype=np.intp)
+
+
+def _main_tags(product: Product) -> tuple[str, ...]:
+    """A fishing book suits a hospital stay, but only an angler's."""
+    is_for_anyone = not set(product.interests).isdisjoint(word_list("kinds")["broad"])
+    return (*product.interests[:1], *(product.suits if is_for_anyone else ()))
 
 
 def _minor_on_sale(product: Product) -> float:

@@ -5,6 +5,16 @@ from typing import Literal
 from data.frozen import Frozen
 from data.money import Money
 
+Kind = Literal["object", "experience", "edible", "digital", "homemade", "donation", "subscription"]
+Feel = Literal["practical", "playful", "personal", "unusual", "calm", "safe", "small"]
+Situation = Literal["bereavement", "new_parent", "hospital", "dementia", "first_date", "host", "office_swap"]
+
+
+class Wording(Frozen):
+    title: str
+    description: str
+    tip: str
+
 
 class Shop(Frozen):
     """Where a cart link leads."""
@@ -28,6 +38,10 @@ class Product(Frozen):
     category: str = ""
     interests: tuple[str, ...] = ()  # the main one first
     traits: tuple[str, ...] = ()  # what people rule out: see words/taboos.toml
+    kind: Kind | None = None  # None where the source does not say
+    feel: tuple[Feel, ...] = ()
+    suits: tuple[Situation, ...] = ()
+    unsuited: tuple[Situation, ...] = ()
     min_age: int | None = None
     max_age: int | None = None
     stock: int | None = None  # None where the source does not say
@@ -40,6 +54,12 @@ class Product(Frozen):
     key: str | None = None  # what its source calls it, to look it up there
     ref: str | None = None  # the shop's own id for what goes in a cart
     variants: tuple[Variant, ...] = ()  # where there is a choice; the price is then the cheapest in stock
+    translation: Wording | None = None  # into the shopper's language
+
+    @property
+    def shown(self) -> Wording:
+        """What the shopper reads. Search and the checks read the source's own words."""
+        return self.translation or Wording(title=self.title, description=self.description, tip=self.tip)
 
     def as_variant(self, variant: Variant) -> "Product":
         own = {"price": variant.price, "stock": variant.stock, "ref": variant.ref, "variants": ()}

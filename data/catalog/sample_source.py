@@ -1,16 +1,21 @@
 """The gift ideas that ship with the app."""
 
 import csv
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
-from data.catalog.product import Product
+from data.catalog.product import Product, Wording
 from data.money import Money
+from data.phrases import phrase
 from data.text import content_hash
 
 SAMPLE = "sample"
-SAMPLE_NOTICE = "Model-written sample catalog: typical prices, made-up stock and delivery."
-FILES = sorted((Path(__file__).parent / "sample").glob("*.psv"))
+SAMPLE_NOTICE = phrase("sample_notice", "en")
+FOLDER = Path(__file__).parent / "sample"
+LANGUAGES = [folder.name for folder in FOLDER.iterdir() if folder.is_dir()]
+FILES = sorted(FOLDER.glob("*.psv"))
 
 
 def sample_fingerprint() -> str:
@@ -18,8 +23,29 @@ def sample_fingerprint() -> str:
 
 
 def sample_products() -> list[Product]:
-    tables = (csv.DictReader(file.read_text("utf-8").splitlines(), delimiter="|") for file in FILES)
-    return [_product(row) for table in tables for row in table]
+    return [_product(row) for row in _rows(FILES)]
+
+
+def translated(product: Product, language: str) -> Product:
+    """Only the sample has translations: a folder for each language."""
+    wording = _translations(language).get(product.id)
+    return product.model_copy(update={"translation": wording}) if wording else product
+
+
+def other_titles(product: Product) -> str:
+    """For a word that the reader could not put into English."""
+    wordings = (_translations(language).get(product.id) for language in LANGUAGES)
+    return " ".join(wording.title for wording in wordings if wording)
+
+
+@cache
+def _translations(language: str) -> dict[str, Wording]:
+    return {f"{SAMPLE}:{row['id']}": Wording(**row) for row in _rows((FOLDER / language).glob("*.psv"))}
+
+
+def _rows(files: Iterable[Path]) -> Iterator[dict[str, str]]:
+    for file in files:
+        yield from csv.DictReader(file.read_text("utf-8").splitlines(), delimiter="|")
 
 
 def _product(row: dict[str, str]) -> Product:
@@ -32,6 +58,10 @@ def _product(row: dict[str, str]) -> Product:
         category=row["category"],
         interests=_list(row["interests"]),
         traits=_list(row["traits"]),
+        kind=row["kind"],
+        feel=_list(row["feel"]),
+        suits=_list(row["suits"]),
+        unsuited=_list(row["unsuited"]),
         min_age=int(youngest),
         max_age=int(oldest) if oldest else None,
         stock=int(row["stock"]),

@@ -23,7 +23,11 @@ def test_the_sample_is_large_distinct_and_broad():
 
 def test_the_word_lists_and_the_sample_agree():
     tags = {tag for p in PRODUCTS for tag in p.interests}
-    assert {trait for p in PRODUCTS for trait in p.traits} <= {*word_list("taboos")["traits"], "gear"}
+    assert {trait for p in PRODUCTS for trait in p.traits} <= {
+        *word_list("taboos")["traits"],
+        "gear",
+        "situational",
+    }
     assert {*word_list("interests")["same"], *word_list("interests")["related"]} <= tags
     assert all(p.min_age >= 18 for p in PRODUCTS if "alcohol" in p.traits)
 

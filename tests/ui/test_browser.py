@@ -151,3 +151,16 @@ def test_text_streams_stays_text_and_can_be_stopped(page, server, tmp_path):
         button(page, "Continue with the built-in planner").click()
         expect(button(page, "Choose").first).to_be_visible()
     assert not any(b"a-secret-typed-key" in file.read_bytes() for file in (tmp_path / "home").iterdir())
+
+
+def test_a_french_conversation_stays_french_through_its_buttons(page):
+    send(page, "Un cadeau pour ma mère qui adore jardiner, 40 €")
+    button(page, "Moins cher").click()
+    expect(page.get_by_text("En voici de moins chères.")).to_be_visible()
+    button(page, "Pas celui-ci").first.click()
+    expect(page.get_by_text("J'ai mis une nouvelle idée")).to_be_visible()
+    button(page, "Choisir").first.click()
+    button(page, "Valider").click()
+    draft = page.locator("[class*=st-key-draft-]")
+    expect(draft).to_contain_text("Brouillon de commande créé.")
+    expect(draft).to_contain_text("€")

@@ -19,7 +19,7 @@ TRIES, LONGEST_WAIT = 3, 5.0
 
 class AcpMerchant:
     name = "The merchant"
-    notice = "The merchant has opened a checkout session. No money moved and nothing was ordered."
+    notice = "draft_acp"
 
     def __init__(self, address: str, key: str) -> None:
         self.destination, self._key = f"acp {address}", key

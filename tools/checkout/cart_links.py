@@ -4,6 +4,7 @@ from urllib.parse import quote, urlencode
 
 from data.catalog.product import Shop
 from data.catalog.sample_source import SAMPLE
+from data.phrases import phrase
 from tools.checkout.order import Order
 
 
@@ -18,11 +19,11 @@ def cart_links(order: Order) -> tuple[tuple[str, ...], list[str]]:
         elif product.url and product.source != SAMPLE:
             pages.append(product.url)
     if carts:
-        caveats.append("The shop's checkout adds any tax and shipping.")
+        caveats.append(phrase("draft_tax", order.language))
     if any(shop.platform == "woocommerce" for shop in carts):
-        caveats.append("A WooCommerce link replaces what is in your cart there, and carries no gift note.")
+        caveats.append(phrase("draft_woocommerce", order.language))
     if pages:
-        caveats.append("Where a link opens a product's page, add the product to the cart there.")
+        caveats.append(phrase("draft_page", order.language))
     links = [_link(shop, ",".join(items), order.gift_note) for shop, items in carts.items()]
     return (*links, *dict.fromkeys(pages)), caveats
 

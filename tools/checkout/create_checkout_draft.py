@@ -52,7 +52,7 @@ def recheck(order: Order, context: Context) -> Order | None:
     ]
     current = _order(lines, order.gift_note, context)
     changes = tuple(
-        f"The price of {now.product.title} changed from {then.product.price} to {now.product.price}."
+        context.say("repriced", title=now.product.shown.title, then=then.product.price, now=now.product.price)
         for then, now in zip(order.lines, lines, strict=True)
         if then.product.price != now.product.price
     )
@@ -67,8 +67,8 @@ def create_draft(key: str, order: Order, context: Context) -> Result | Order:
     if context.people:
         planned = [part.brief for part in plan.parts] if (plan := context.shopping.plan) else []
         context.people.note_order(order, planned or context.shopping.briefs.values())
-    outcome = f"{draft.order.in_words()}, total {draft.order.total}. {draft.notice}"
-    return Result.of("approved", f"Draft created: {outcome}", effect=Drafted(draft=draft))
+    outcome = context.say("draft_created", items=draft.order.in_words(), total=draft.order.total)
+    return Result.of("approved", f"{outcome} {draft.notice}", effect=Drafted(draft=draft))
 
 
 def _current(ids: Iterable[str], context: Context) -> dict[str, Product]:
@@ -102,15 +102,19 @@ def _order(lines: list[Line], gift_note: str | None, context: Context) -> Order:
         product, part = line.product, plan and plan.part_with(line.product.id)
         brief = part.brief if part else context.shopping.brief
         if product.stock is not None and line.quantity > product.stock:
-            left = f"has only {product.stock} left" if product.stock else "is out of stock"
-            raise Refusal(f"{product.title} {left}, so no draft was made.", "stock")
-        if why := misfit(product, brief.model_copy(update={"budget_max": None}), context.today):
-            warnings.append(f"{product.title} {why}.")
+            key = "only_left" if product.stock else "none_left"
+            raise Refusal(context.say(key, title=product.shown.title, stock=product.stock), "stock")
+        limits = brief.model_copy(update={"budget_max": None, "kind": None})
+        if why := misfit(product, limits, context.today, context.language):
+            warnings.append(f"{product.shown.title} {why}.")
     if len({line.product.price.currency for line in lines}) > 1:
-        raise Refusal("These gifts are priced in different currencies. Make one draft for each.", "stock")
-    order = Order(lines=tuple(lines), gift_note=gift_note)
+        raise Refusal(context.say("mixed_currencies"), "stock")
+    currency = (plan or context.shopping.brief).currency
+    order = Order(
+        lines=tuple(lines), gift_note=gift_note, language=context.language, shoppers_currency=currency
+    )
     if budget and order.total.converts_to(budget.currency) and order.total.exceeds(budget):
-        warnings.append(f"The total is over your budget of {budget}.")
+        warnings.append(context.say("over_budget", budget=budget))
     return order.model_copy(update={"warnings": tuple(warnings)})
 
 

@@ -1,13 +1,12 @@
 """The default back end: it keeps the draft in the database, with links to shops' carts, and contacts nobody."""
 
 from data.database import Database
+from data.phrases import phrase
 from data.tables import CheckoutRequestRow, DraftRow
 from tools.checkout import Unknown
 from tools.checkout.cart_links import cart_links
 from tools.checkout.order import Draft, Order
 from tools.checkout.sessions import MOVED
-
-NOTICE = "Saved on this computer. No money moved and nothing was ordered."
 
 
 class LocalCheckout:
@@ -21,8 +20,7 @@ class LocalCheckout:
             if session.get(CheckoutRequestRow, key):
                 raise Unknown(MOVED)
             links, caveats = cart_links(order)
-            draft = Draft(
-                id=f"draft-{key[:12]}", order=order, links=links, notice=" ".join((NOTICE, *caveats))
-            )
+            notice = " ".join((phrase("draft_local", order.language), *caveats))
+            draft = Draft(id=f"draft-{key[:12]}", order=order, links=links, notice=notice)
             session.add(DraftRow(key=key, conversation_id=conversation_id, body=draft.model_dump_json()))
             return draft

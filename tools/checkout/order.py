@@ -3,6 +3,7 @@
 from data.catalog.product import Product
 from data.frozen import Frozen
 from data.money import Money
+from data.phrases import phrase
 from tools.contract import Proposal
 
 MAX_QUANTITY = 20
@@ -24,7 +25,7 @@ class Line(Frozen):
 
     @property
     def name(self) -> str:
-        return self.product.title + (f" ({self.variant})" if self.variant else "")
+        return self.product.shown.title + (f" ({self.variant})" if self.variant else "")
 
     def in_words(self) -> str:
         what = f"{self.quantity} × {self.name}"
@@ -45,6 +46,8 @@ class Order(Proposal):
     lines: tuple[Line, ...]
     gift_note: str | None = None
     quote: Quote | None = None
+    language: str = "en"
+    shoppers_currency: str | None = None
 
     @property
     def total(self) -> Money:
@@ -57,7 +60,10 @@ class Order(Proposal):
         return ", ".join(line.in_words() for line in self.lines)
 
     def terms(self) -> str:
-        return f"{self.in_words()}: {self.total}"
+        return str(phrase("change", self.language, label=self.in_words(), value=self.written(self.total)))
+
+    def written(self, amount: Money) -> str:
+        return amount.beside(self.shoppers_currency, self.language)
 
 
 class Draft(Frozen):

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from data.database import Database
 from data.links import web_link
 from data.money import Money
+from data.phrases import phrase
 from data.tables import CheckoutRequestRow, DraftRow
 from tools.checkout import Declined, Requoted, Unknown
 from tools.checkout.order import Draft, Order, Quote
@@ -31,7 +32,7 @@ class Session:
 class Merchant(Protocol):
     name: str
     destination: str  # changes with the address or the account
-    notice: str
+    notice: str  # its key in the message catalogs
 
     def request(self, order: Order) -> Json: ...
 
@@ -57,7 +58,9 @@ class SessionCheckout:
         if session.total != order.total:
             raise Requoted(order, Quote(session=session.id, total=session.total))
         links = tuple(filter(None, [web_link(session.url)]))
-        draft = Draft(id=session.id, order=order, links=links, notice=self._merchant.notice)
+        draft = Draft(
+            id=session.id, order=order, links=links, notice=phrase(self._merchant.notice, order.language)
+        )
         with self._database.write(alone=key) as writing:
             writing.merge(DraftRow(key=key, conversation_id=conversation_id, body=draft.model_dump_json()))
         return draft

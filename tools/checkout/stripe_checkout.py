@@ -23,7 +23,7 @@ class Stripe:
         self._key, self._return_to = key, return_to
         # Idempotency keys belong to one account and mode. A secret key starts with both.
         self.destination = f"stripe {address} {content_hash(key[:24])[:6]}"
-        self.notice = f"A Stripe {'' if '_live_' in key else 'test-mode '}checkout is open. No money moves unless you pay there."
+        self.notice = "draft_stripe" if "_live_" in key else "draft_stripe_test"
         stripe.enable_telemetry = False
         self._sessions = stripe.StripeClient(
             key,

@@ -4,14 +4,14 @@ from pydantic import Field
 
 from data.catalog.index import ANYONE, Index
 from data.catalog.product import Product
-from data.vocabulary import in_french
+from data.phrases import phrase
+from data.vocabulary import term_in
 from tools.contract import Arguments, ListOf, Refusal, Result, Tool, as_json
 from tools.group.plan import Part, Plan
 from tools.shopping.context import Context
 from tools.shopping.effects import Found, Planned
 from tools.shopping.fit import misfit
 from tools.shopping.grounding import refuse_untrue
-from tools.shopping.phrases import phrase
 from tools.shopping.picking import pick
 from tools.shopping.revision import Phrase
 from tools.shopping.search_gifts import row, sources_down, usual_phrases
@@ -86,7 +86,9 @@ def choose_gifts(choices: Choices, context: Context) -> Result:
         return Result(text=says, note=says, effect=effect, ends="gave_up", says=says)
     refuse_untrue(choices.message, context.shopping.after(Planned(plan=plan)))
     fresh = [part for part in plan.parts if part.name in {each.name for each in waiting}]
-    note = "; ".join(f"{part.name}: {part.gift.title if part.gift else 'nothing fits'}" for part in fresh)
+    note = "; ".join(
+        f"{part.name}: {part.gift.shown.title if part.gift else 'nothing fits'}" for part in fresh
+    )
     says = " ".join(
         [
             choices.message or plan.say("plan_chosen"),
@@ -132,8 +134,7 @@ def _caveat(part: Part, plan: Plan, context: Context) -> str | None:
 def _reason(gift: Product, part: Part, plan: Plan) -> str:
     if not (interest := next((each for each in part.brief.interests if each in gift.interests), None)):
         return plan.say("top_result")
-    term = in_french(interest) if plan.language == "fr" else interest
-    return str(phrase("because", plan.language)[0].format(it=term))
+    return str(phrase("because", plan.language, it=term_in(plan.language, interest), who=plan.label(part))[2])
 
 
 def _one_currency(index: Index, plan: Plan) -> str:

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from babel.lists import format_list
+
 from data.catalog.product import Product
 from data.errors import Problem
 from data.frozen import Frozen
 from data.money import DEFAULT_CURRENCY, Money
+from data.phrases import phrase
 from data.text import plain
-from data.vocabulary import in_french, relationship_named
+from data.vocabulary import relationship_named, term_in
 from tools.checkout.order import Order
 from tools.shopping.brief import Brief, Origin
-from tools.shopping.phrases import phrase
 
 MAX_PEOPLE = 10
 
@@ -65,11 +67,11 @@ class Plan(Frozen):
         return tuple(part.name for part in self.parts if part.name[0].isupper())
 
     def label(self, part: Part) -> str:
-        if self.language != "fr":
-            return part.name
         relationship = part.brief.relationship or ""
-        french = " et ".join(map(in_french, relationship.split(" and ")))
-        return french + part.name.removeprefix(relationship)
+        if self.language == "en" or not part.name.startswith(relationship):
+            return part.name
+        names = [term_in(self.language, each) for each in relationship.split(" and ")]
+        return format_list(names, locale=self.language) + part.name.removeprefix(relationship)
 
     def names(self, parts: list[Part] | None = None) -> str:
         return ", ".join(map(self.label, parts or self.parts))
@@ -136,7 +138,9 @@ class Plan(Frozen):
         """A sentence for each person whom nothing fitted."""
         empty = [part for part in self.parts if part.chosen and not part.gift]
         return [
-            self.say("plan_no_gift", name=self.label(p), brief=p.brief.in_words().partition("; ")[2])
+            self.say(
+                "plan_no_gift", name=self.label(p), brief=p.brief.in_words(self.language).partition("; ")[2]
+            )
             for p in empty
         ]
 
@@ -146,7 +150,9 @@ class Plan(Frozen):
     def in_words(self) -> str:
         if not self.total:
             return self.say("plan_no_budget", names=self.names())
-        shares = ", ".join(f"{self.label(part)} {part.share}" for part in self.parts)
+        shares = ", ".join(
+            f"{self.label(part)} {part.share and part.share.written(self.language)}" for part in self.parts
+        )
         return self.say("plan", total=self.total, shares=shares)
 
     def describe(self) -> dict[str, Any]:
@@ -167,7 +173,7 @@ class Plan(Frozen):
 def _described(gift: Product) -> dict[str, str]:
     return {
         "id": gift.id,
-        "title": gift.title,
+        "title": gift.shown.title,
         "price": str(gift.price.amount),
         "currency": gift.price.currency,
     }

@@ -26,7 +26,7 @@ def plan_gifts(changes: PlanChanges, context: Context) -> Result:
         require_leave([], evidence)
         says = changes.message or before.say("plan_dropped")
         refuse_untrue(says, shopping)
-        effect = Planned(changes=(Change(text="The plan was dropped", loosens=context.by_model),))
+        effect = Planned(changes=(Change(text=before.say("change_plan_dropped"), loosens=context.by_model),))
         return Result(text=as_json({"plan": None}), note=says, effect=effect, ends="answer", says=says)
     start = before if before and not changes.cancel else _blank(changes, evidence, context)
     try:
@@ -39,7 +39,7 @@ def plan_gifts(changes: PlanChanges, context: Context) -> Result:
     refuse_untrue(changes.message, shopping.after(effect))
     return Result(
         text=as_json({"plan": plan.describe()}),
-        note=" | ".join(part.brief.in_words() for part in plan.parts),
+        note=" | ".join(part.brief.in_words(plan.language) for part in plan.parts),
         effect=effect,
         ends=None if plan.agreed else "question" if asks else "answer",  # it waits until it is agreed to
         says=changes.message or _in_words(start, plan),
@@ -76,16 +76,18 @@ def _known(brief: Brief, changes: PlanChanges, context: Context) -> Brief:
 def _changes(before: Plan, plan: Plan) -> Iterator[Change]:
     if plan.total != before.total:
         rises = bool(before.total and (not plan.total or plan.total.exceeds(before.total)))
+        was = plan.say("change_was", before=before.total) if before.total else ""
         yield Change(
-            text=f"Total: {plan.total}" + f", was {before.total}" * bool(before.total), loosens=rises
+            text=plan.say("change", label=plan.say("label_total"), value=plan.total) + was, loosens=rises
         )
     old = {part.name: part.brief for part in before.parts}
     if old.keys() != {part.name for part in plan.parts}:
-        yield Change(text=f"For: {plan.names()}")
+        yield Change(text=plan.say("change", label=plan.say("label_relationship"), value=plan.names()))
     for part in (part for part in plan.parts if part.name in old):
-        for change in changes_between(old[part.name], part.brief):
-            if part.is_fixed or not change.text.startswith("Budget"):  # the rest follow from the split
-                loosens = change.loosens and not change.text.startswith("Budget")
+        for change in changes_between(old[part.name], part.brief, plan.language):
+            is_share = change.text.startswith(plan.say("label_budget_max"))
+            if part.is_fixed or not is_share:  # the rest follow from the split
+                loosens = change.loosens and not is_share
                 yield Change(text=f"{plan.label(part)} · {change.text}", loosens=loosens)
 
 

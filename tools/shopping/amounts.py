@@ -68,7 +68,13 @@ def _arithmetic(quoted: set[Sum], shopping: Shopping) -> tuple[set[Sum], set[Sum
         prices, others, budgets = (
             sorted(value for value, its in group if its == sign)[:12] for group in groups
         )
-        sizes = (2, 3, len(shopping.cards) or 1, len(prices) or 1)
+        sizes = (
+            2,
+            3,
+            len(shopping.cards) - 1 if shopping.cards[3:] else 2,
+            len(shopping.cards) or 1,
+            len(prices) or 1,
+        )
         totals = [sum(some, Decimal(0)) for size in sizes for some in combinations(prices, size)]
         usual = [*totals, *(abs(budget - spent) for budget in budgets for spent in (*prices, *others))]
         totals += [price * count for price in prices for count in FEW]

@@ -3,9 +3,12 @@
 from datetime import date
 from typing import Any, Literal
 
+from data.catalog.product import Feel, Kind, Situation
 from data.frozen import Frozen
 from data.money import DEFAULT_CURRENCY, Money
+from data.phrases import phrase
 from data.text import stems, word_list
+from data.vocabulary import term_in
 
 Origin = Literal["said", "edited", "remembered", "derived", "assumed"]
 Topic = Literal["recipient", "age", "budget", "interests"]
@@ -25,6 +28,9 @@ class Brief(Frozen):
     no_limit: bool = False
     interests: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
+    situation: Situation | None = None
+    kind: Kind | None = None
+    feel: tuple[Feel, ...] = ()
     count: int | None = None
     country: str | None = None
     needed_by: date | None = None
@@ -68,7 +74,9 @@ class Brief(Frozen):
             "age": self.age is not None or not self.may_be_a_child,
             "budget": self.currency or self.no_limit,
             "interests": any(not self.is_assumed("interests", entry) for entry in self.interests)
-            or (self.age is not None and self.age < 2),
+            or (self.age is not None and self.age < 2)
+            or self.situation
+            or self.kind,
         }
         return [topic for topic, value in known.items() if not value]
 
@@ -96,24 +104,37 @@ class Brief(Frozen):
         values |= {f"avoid:{entry}": True for entry in self.avoid}
         return {name: value for name, value in values.items() if value is not None}
 
-    def budget_in_words(self) -> str | None:
+    def budget_in_words(self, language: str = "en") -> str | None:
         low, high = self.budget_min, self.budget_max
-        if low and high:
-            return f"{low} to {high.beside(DEFAULT_CURRENCY)}"
-        if high:
-            return f"up to {high.beside(DEFAULT_CURRENCY)}"
-        if low:
-            return f"from {low.beside(DEFAULT_CURRENCY)}"
-        return "no limit" if self.no_limit else None
+        if not (outer := high or low):
+            return str(phrase("budget_none", language)) if self.no_limit else None
+        key = "budget_range" if low and high else "budget_up_to" if high else "budget_from"
+        return str(phrase(key, language, low=low, amount=outer.beside(DEFAULT_CURRENCY, language)))
 
-    def in_words(self) -> str:
+    def written(self, field: str, language: str) -> str | None:
+        """A field's value as the shopper reads it."""
+        value = getattr(self, field)
+        if field == "budget_max":
+            return self.budget_in_words(language)
+        if value in (None, ()):
+            return None
+        entries = value if isinstance(value, tuple) else (value,)
+        if field in ("situation", "kind", "feel"):
+            return ", ".join(phrase(f"{field}_{entry}", language) for entry in entries)
+        return ", ".join(
+            str(entry) if field == "name" else term_in(language, str(entry)) for entry in entries
+        )
+
+    def in_words(self, language: str = "en") -> str:
+        def said(field: str) -> str | None:
+            return self.written(field, language)
+
         parts = [
-            self.name,
-            self.relationship,
-            self.age is not None and f"age {self.age}",
-            self.occasion,
-            self.budget_in_words(),
-            self.interests and f"likes {', '.join(self.interests)}",
-            self.avoid and f"no {', no '.join(self.avoid)}",
+            *map(said, ("name", "relationship")),
+            self.age is not None and phrase("brief_age", language, age=self.age),
+            *map(said, ("occasion", "situation", "budget_max")),
+            self.interests and phrase("brief_likes", language, likes=said("interests")),
+            ", ".join(phrase("brief_avoid", language, it=term_in(language, entry)) for entry in self.avoid),
+            *map(said, ("kind", "feel")),
         ]
-        return "; ".join(part for part in parts if part) or "nothing yet"
+        return "; ".join(part for part in parts if part) or str(phrase("brief_empty", language))

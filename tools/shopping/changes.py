@@ -3,19 +3,14 @@
 from collections.abc import Iterator
 
 from data.frozen import Frozen
+from data.phrases import phrase
+from data.vocabulary import term_in
 from tools.shopping.brief import Brief
 
-LABELS = {
-    "name": "Name",
-    "relationship": "For",
-    "age": "Age",
-    "gender": "Gender",
-    "profession": "Work",
-    "occasion": "Occasion",
-    "closeness": "Closeness",
-    "country": "Deliver to",
-    "needed_by": "Needed by",
-}
+SHOWN = (
+    *("name", "relationship", "age", "gender", "profession", "occasion", "situation", "closeness"),
+    *("country", "needed_by", "kind", "feel", "budget_max"),
+)
 
 
 class Change(Frozen):
@@ -33,19 +28,19 @@ def loosens(old: Brief, new: Brief, limit: str) -> bool:
     return bool(now > before)  # type: ignore[operator]
 
 
-def changes_between(old: Brief, new: Brief) -> Iterator[Change]:
-    values = [(label, name, getattr(old, name), getattr(new, name)) for name, label in LABELS.items()]
-    values.append(("Budget", "budget_max", old.budget_in_words(), new.budget_in_words()))
-    for label, name, before, now in values:
+def changes_between(old: Brief, new: Brief, language: str = "en") -> Iterator[Change]:
+    def line(label: str, value: object) -> str:
+        return str(phrase("change", language, label=phrase(f"label_{label}", language), value=value))
+
+    for name in SHOWN:
+        before, now = old.written(name, language), new.written(name, language)
         if before != now:
-            derived = " (worked out from your words)" * (new.origins.get(name) == "derived" and bool(now))
-            was = "" if before is None else f", was {before}"
-            text = f"{label}: {'none' if now is None else now}{derived}{was}"
+            text = line(name, now or phrase("change_none", language))
+            text += phrase("change_derived", language) * (new.origins.get(name) == "derived" and bool(now))
+            text += phrase("change_was", language, before=before) if before else ""
             yield Change(text=text, loosens=loosens(old, new, name))
-    for name, gained, lost in (
-        ("interests", "Likes", "No longer likes"),
-        ("avoid", "Avoid", "No longer avoiding"),
-    ):
-        for label, one, other in ((gained, new, old), (lost, old, new)):
+    for name in ("interests", "avoid"):
+        for label, one, other in ((name, new, old), (f"{name}_dropped", old, new)):
             if entries := [entry for entry in getattr(one, name) if entry not in getattr(other, name)]:
-                yield Change(text=f"{label}: {', '.join(entries)}", loosens=(label, name) == (lost, "avoid"))
+                value = ", ".join(term_in(language, entry) for entry in entries)
+                yield Change(text=line(label, value), loosens=label == "avoid_dropped")

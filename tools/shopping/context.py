@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
-from data.catalog.product import Product
+from data.catalog.product import Product, Wording
+from data.catalog.sample_source import translated
 from data.catalog.store import Catalog
 from data.errors import Unreachable
+from data.phrases import phrase
 from data.text import stems
 from tools.checkout import Checkout
 from tools.contract import Refusal
@@ -22,7 +24,14 @@ class Context:
     today: date
     people: People | None = None
     by_model: bool = True  # or else a button or a pattern's code chose the call
-    language: str = "en"  # of the few sentences that code says
+    language: str = "en"  # of what code says, and of the sample's cards
+    by_llm: bool = True
+
+    def say(self, key: str, **values: object) -> str:
+        return str(phrase(key, self.language, **values))
+
+    def shown(self, product: Product) -> Wording:
+        return translated(product, self.language).shown
 
     def current(self, product_id: str) -> Product:
         """The same, at the price and stock that its shop gives this minute."""
@@ -47,7 +56,7 @@ class Context:
             raise Refusal(f"No tool returned the id {wanted[:60]!r}. {advice}", "ids")
         if not (product := self.catalog.get(matches[0])):
             raise Refusal(f"{matches[0]} is no longer in the catalog. Search again.", "ids")
-        return product
+        return translated(product, self.language)
 
     def _titled(self, title: str) -> list[str]:
         """Small models also make an id of a title that they have just read."""

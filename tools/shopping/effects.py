@@ -1,6 +1,6 @@
 """What a tool call changed. Effects are stored in the log, inside the call's result."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from data.catalog.product import Product
 from data.frozen import Frozen
@@ -19,11 +19,20 @@ class Card(Frozen):
     score: float
 
 
+class Press(Frozen):
+    """A button that asks for other cards."""
+
+    wish: Literal["cheaper", "more", "like", "reject", "skip", "surprise"]
+    card: str | None = None  # its id
+    max_price: float | None = None
+
+
 class BriefUpdated(Tagged):
     kind: Literal["brief"] = "brief"
     brief: Brief
     changes: tuple[Change, ...] = ()
     withdrawn: dict[str, str] = {}  # the cards that no longer fit: why, by id
+    back_to: int | None = None  # how many of the earlier views still stand; none, to start again
 
 
 class Asked(Tagged):
@@ -38,11 +47,13 @@ class Found(Tagged):
     fitting: int | None = None  # how many a search found that match what was asked for
     recipient: str | None = None  # in a plan
     near_misses: tuple[Money, ...] = ()  # their prices, which may be spoken of
+    searched: dict[str, Any] = {}  # its queries, min_price and max_price
 
 
 class Shown(Tagged):
     kind: Literal["shown"] = "shown"
     cards: tuple[Card, ...]
+    together: bool = False  # a bundle
 
 
 class Drafted(Tagged):

@@ -4,9 +4,11 @@ from collections import defaultdict
 from datetime import date, timedelta
 from functools import cache, lru_cache
 
-from data.catalog.product import Product
-from data.catalog.sample_source import SAMPLE
+from data.catalog.product import Kind, Product
+from data.catalog.sample_source import SAMPLE, other_titles
+from data.phrases import phrase
 from data.text import mentions, stems, word_list
+from data.vocabulary import term_in
 from tools.shopping.brief import Brief
 
 ADULT = 18
@@ -14,29 +16,57 @@ TYPICAL_ADULT = 35
 NOT_EQUIPMENT = {"book", "tickets", "voucher", "subscription"}
 
 
-def misfit(product: Product, brief: Brief, today: date) -> str | None:
+def misfit(product: Product, brief: Brief, today: date, language: str = "en") -> str | None:
     """Why the product cannot be offered, or None if it can."""
+
+    def why(key: str, **values: object) -> str:
+        return str(phrase(f"misfit_{key}", language, **values))
+
     if product.stock == 0:
-        return "is out of stock"
+        return why("stock")
     if brief.currency and not product.price.converts_to(brief.currency):
-        return f"is priced in {product.price.currency}, which has no exchange rate to {brief.currency}"
+        return why("currency", its=product.price.currency, theirs=brief.currency)
     if brief.budget_max and product.price.exceeds(brief.budget_max):
-        return f"costs more than the budget of {brief.budget_max}"
+        return why("budget", budget=brief.budget_max)
     if product.id in brief.rejected:
-        return "was turned down by the shopper"
+        return why("rejected")
     if product.id in brief.given:
-        return "was already given to them"
+        return why("given")
     if not _suits_age(product, brief):
-        return "does not suit their age"
+        return why("age")
     if {"female": "masculine", "male": "feminine"}.get(brief.gender or "") in traits(product):
-        return "is made for another gender"
+        return why("gender")
     if brief.closeness == "distant" and "romantic" in traits(product):
-        return "is too personal"
+        return why("closeness")
+    if _is_tactless(product, brief):
+        return why("situation")
+    if brief.kind and not _is_of_kind(product, brief.kind):
+        return why("kind", kind=brief.written("kind", language))
     if ships_to(product, brief.country) is False:
-        return f"does not ship to {brief.country}"
+        return why("country", country=brief.country)
     if brief.needed_by and (arrives := arrival(product, today)) and arrives > brief.needed_by:
-        return f"would arrive after {brief.needed_by}"
-    return next((f"is ruled out by 'no {term}'" for term in brief.avoid if rules_out(term, product)), None)
+        return why("late", day=str(brief.needed_by))
+    term = next((term for term in brief.avoid if rules_out(term, product)), None)
+    return why("avoid", it=term_in(language, term)) if term else None
+
+
+def kind_of(product: Product) -> str:
+    by_trait = (
+        kind for trait, kind in word_list("kinds")["kind_of_trait"].items() if trait in traits(product)
+    )
+    return product.kind or next(by_trait, "object")
+
+
+def _is_of_kind(product: Product, kind: Kind) -> bool:
+    """Whatever takes no time to arrive comes by email, be it a class or a donation."""
+    is_emailed = kind == "digital" and product.delivery_days == 0 and product.kind != "homemade"
+    return is_emailed or kind_of(product) == kind
+
+
+def _is_tactless(product: Product, brief: Brief) -> bool:
+    if not brief.situation or _is_labelled(product):
+        return brief.situation in product.unsuited
+    return not traits(product).isdisjoint(word_list("kinds")["unsuited_traits"][brief.situation])
 
 
 def arrival(product: Product, today: date) -> date | None:
@@ -50,12 +80,12 @@ def ships_to(product: Product, country: str | None) -> bool | None:
 def rules_out(term: str, product: Product) -> bool:
     words, vague = stems(term), stems(word_list("taboos")["vague"])
     subject = words - vague
-    about = stems(" ".join((product.title, product.category, *product.interests)))
+    about = stems(" ".join((product.title, other_titles(product), product.category, *product.interests)))
     if not _is_labelled(product):
         about |= stems(product.description)
     if not subject:
         return "gear" in traits(product)
-    if (_traits_named(subject) or _traits_named(words)) & traits(product):
+    if (traits_named(subject) or traits_named(words)) & traits(product):
         return True
     for trait, names in word_list("taboos")["forms"].items():
         if (form := words & stems(names)) and (trait != "food" or "alcohol" in traits(product)):
@@ -126,7 +156,7 @@ def _suits_age(product: Product, brief: Brief) -> bool:
 
 
 @cache
-def _traits_named(words: frozenset[str]) -> frozenset[str]:
+def traits_named(words: frozenset[str]) -> frozenset[str]:
     """The traits that an exclusion names: "flashy jewelry" names two, "big brands" none."""
     names = {
         (trait, stems(name))
@@ -143,5 +173,8 @@ def _other_names(words: frozenset[str]) -> tuple[frozenset[str], ...]:
     """Catalog words for the same thing: "movies" rules out films, "sneakers" trainers."""
     groups = [f"{tag},{names}" for tag, names in word_list("interests")["same"].items()]
     tags = [stems(group.split(",")[0]) for group in groups if words in map(stems, group.split(","))]
+    tags = (
+        [] if "book" in traits_named(words) and words != stems("reading") else tags
+    )  # a reader may want no more books
     things = [list(map(stems, group.split(","))) for group in word_list("taboos")["same_thing"]]
     return (*tags, *(name for group in things if words in group for name in group))

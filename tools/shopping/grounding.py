@@ -10,16 +10,18 @@ from tools.contract import Refusal
 from tools.shopping.amounts import invented_amounts as invented_amounts
 from tools.shopping.state import Shopping
 
+NOT_SHOWN = "Not shown:"
+
 
 def correction(text: str, shopping: Shopping) -> str | None:
     """What to tell a model whose words cannot be shown."""
     if invented := invented_amounts(text, shopping):
         quoted = ", ".join(dict.fromkeys(text[number.start : number.end] for number in invented))
         return (
-            f"Not shown: {quoted} came from neither a tool nor the shopper. Use only their amounts, or none."
+            f"{NOT_SHOWN} {quoted} came from neither a tool nor the shopper. Use only their amounts, or none."
         )
     if next(_false_claims(text, shopping), None) is not None:
-        return "Not shown: no such order exists. Only the Approve button makes a draft, and nothing is ever paid here."
+        return f"{NOT_SHOWN} no such order exists. Only the Approve button makes a draft, and nothing is ever paid here."
     return None
 
 

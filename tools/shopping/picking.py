@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from itertools import islice
+from statistics import mean, median
 
 import numpy as np
 
@@ -51,7 +53,9 @@ def pick(
     return in_range if len(in_range) >= min(count, brief.count or ENOUGH) else picks
 
 
-def near_misses(index: Index, phrases: list[str], brief: Brief, today: date) -> list[tuple[Product, str]]:
+def near_misses(
+    index: Index, phrases: list[str], brief: Brief, today: date, language: str = "en"
+) -> list[tuple[Product, str]]:
     """Good matches that the brief rules out, the cheapest first, each with what it breaks."""
     rows: set[int] = set()
     for phrase in phrases:
@@ -59,13 +63,20 @@ def near_misses(index: Index, phrases: list[str], brief: Brief, today: date) -> 
         direct = np.flatnonzero(evidence >= DIRECT)
         rows.update(direct[np.argsort(-(evidence + 0.3 * cosine)[direct], kind="stable")][:POOL])
     products = sorted((index.products[row] for row in sorted(rows)), key=lambda product: product.price.minor)
-    unwanted = (*brief.rejected, *brief.given)
-    misses = [
-        (each, why) for each in products if each.id not in unwanted and (why := misfit(each, brief, today))
-    ]
-    # What the shopper could change, such as the budget or the date, comes before what they ruled out.
+    # A near miss breaks only what could give: the budget or the date, or failing that an exclusion.
     firm = brief.model_copy(update={"budget_max": None, "needed_by": None})
+    loose = firm.model_copy(update={"avoid": ()})
+    misses = [
+        (each, why)
+        for each in products
+        if (why := misfit(each, brief, today, language)) and not misfit(each, loose, today)
+    ]
     return sorted(misses, key=lambda miss: bool(misfit(miss[0], firm, today)))[:NEAR_MISSES]
+
+
+def cheaper_than(prices: list[Decimal]) -> float:
+    """A ceiling that makes a set cheaper both at the top and on average."""
+    return max(0.01, round(float(min(median(prices), mean(prices))) - 0.01, 2))
 
 
 def _varied(pool: list[Pick], count: int) -> list[Pick]:
@@ -85,16 +96,38 @@ def _candidates(
     rows, rank = np.flatnonzero(evidence > 0), evidence + 0.3 * cosine
     if budget := brief.budget_max:  # a quick, generous sieve: `allowed` has the last word
         rows = rows[index.prices(budget.currency, rows) <= float(budget.amount) * 1.01 + 1]
-    for row in rows[np.argsort(-rank[rows], kind="stable")][:MOST_JUDGED]:
+    rows = rows[np.argsort(-rank[rows], kind="stable")][:MOST_JUDGED]
+    is_aside = bool(brief.interests) and phrase not in brief.interests  # "a book", for a cyclist
+
+    def wished(product: Product) -> float:
+        return _as_wished(product, brief) + 0.3 * (
+            is_aside and bool({*brief.interests} & {*product.interests})
+        )
+
+    for row in sorted(rows, key=lambda row: -wished(index.products[row])) if brief.feel or is_aside else rows:
         product = index.products[row]
-        if allowed(product):
-            merit = rank[row] + 0.45 * _use_of_budget(product.price, brief)
+        if allowed(product) and _is_called_for(product, phrase, brief):
+            merit = rank[row] + 0.45 * _use_of_budget(product.price, brief) + wished(product)
             merit += 0.12 * len({*brief.interests, brief.occasion}.intersection(product.interests) - {phrase})
             # A guitar strap is tagged "music" too, but is no use to someone who only listens.
             merit -= 0.25 * (evidence[row] in (OTHER_TAG, SIMILAR) and phrase != ANYONE)
             merit -= 0.4 * ((brief.age or 0) >= ELDERLY and "active" in product.traits)
             merit -= 0.3 * brief.is_assumed("interests", phrase)
             yield Pick(product, phrase, bool(evidence[row] >= DIRECT), float(merit))
+
+
+def _is_called_for(product: Product, phrase: str, brief: Brief) -> bool:
+    """A condolence box is tea, but no gift for someone who merely likes tea."""
+    if "situational" not in product.traits or brief.situation in product.suits:
+        return True
+    return phrase in product.suits or (
+        stems(phrase) <= stems(product.title) and phrase not in (*brief.interests, *product.interests)
+    )
+
+
+def _as_wished(product: Product, brief: Brief) -> float:
+    felt = len(set(brief.feel) & set(product.feel)) / (len(brief.feel) or 1)
+    return 1.2 * felt + 0.3 * (brief.situation in product.suits)
 
 
 def _offered(product: Product, phrase: str, place: int, brief: Brief) -> Pick:

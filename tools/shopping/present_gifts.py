@@ -2,6 +2,7 @@
 
 from pydantic import Field, model_validator
 
+from data.catalog.product import Product
 from tools.contract import Arguments, ListOf, Refusal, Result, Tool
 from tools.shopping.context import Context
 from tools.shopping.effects import Card, Shown
@@ -11,6 +12,7 @@ from tools.shopping.state import Shopping
 
 FEWEST, USUAL_COUNT, MOST = 3, 5, 7
 UNSCORED = 0.5
+AS_BEFORE = "as before"
 
 
 class Gift(Arguments):
@@ -20,16 +22,18 @@ class Gift(Arguments):
 
     @model_validator(mode="before")
     @classmethod
-    def _score_may_be_forgotten(cls, values: object) -> object:
-        """A weak model that forgets it forgets again when told, and no card shows it."""
-        if isinstance(values, dict) and values.get("score") is None:
-            return values | {"score": UNSCORED}
-        return values
+    def _only_the_id_is_needed(cls, values: object) -> object:
+        """A card that was shown before keeps its reason. No card shows its score."""
+        if not isinstance(values, dict):
+            return values
+        blank = {"reason": AS_BEFORE, "score": UNSCORED}
+        return values | {name: value for name, value in blank.items() if values.get(name) in (None, "")}
 
 
 class Gifts(Arguments):
     gifts: ListOf[Gift] = Field(min_length=1, max_length=MOST)
     message: str = Field("", max_length=1500, description="What you say above the cards")
+    together: bool = Field(False, description="They are a bundle, inside the budget in total")
 
 
 def present_gifts(offer: Gifts, context: Context) -> Result:
@@ -41,19 +45,32 @@ def present_gifts(offer: Gifts, context: Context) -> Result:
         product = context.product(gift.id)
         if why := misfit(product, shopping.brief, context.today):
             raise Refusal(f"{product.id} {why}. Leave it out, or search again.", "fit")
-        cards.setdefault(product.id, Card(product=product, reason=gift.reason, score=gift.score))
-    shown = Shown(cards=tuple(cards.values()))
+        cards.setdefault(product.id, _card(gift, product, shopping))
+    shown = Shown(cards=tuple(cards.values()), together=offer.together)
+    if offer.together and (budget := shopping.brief.budget_max):
+        total = sum(card.product.price.to(budget.currency).minor for card in shown.cards)
+        if total > budget.minor:
+            raise Refusal(f"Together these cost more than the budget of {budget}. Leave one out.", "fit")
     refuse_untrue("\n".join([offer.message, *(gift.reason for gift in offer.gifts)]), shopping.after(shown))
 
-    if len(cards) < (fewest := _fewest(shopping)):
+    if len(cards) < (fewest := _fewest(shopping)) and not offer.together:
         raise Refusal(
             f"Present {fewest} to {MOST} different gifts the first time, not {len(cards)}, "
             "unless the brief's count asks for fewer.",
             "count",
             choose_from=list(shopping.found.prices if shopping.found else ()),
         )
-    note = ", ".join(card.product.title for card in cards.values())
+    note = ", ".join(card.product.shown.title for card in cards.values())
     return Result(text="Shown to the shopper.", note=note, effect=shown, ends="answer", says=offer.message)
+
+
+def _card(gift: Gift, product: Product, shopping: Shopping) -> Card:
+    if gift.reason != AS_BEFORE:
+        return Card(product=product, reason=gift.reason, score=gift.score)
+    earlier = (*shopping.cards, *(card for view in reversed(shopping.views) for card in view.cards))
+    if not (card := next((card for card in earlier if card.product.id == product.id), None)):
+        raise Refusal(f"{product.id} needs a reason.", "arguments")
+    return card.model_copy(update={"product": product})
 
 
 def _fewest(shopping: Shopping) -> int:

@@ -39,6 +39,13 @@ def brief_for(relationship: str | None, name: str | None, evidence: Evidence, co
     return brief.model_copy(update=values | {"origins": origins})
 
 
+def corrected(brief: Brief, relationship: str) -> Brief:
+    """ "No, my sister": every limit stays, so this needs no evidence."""
+    relationship = relationship_named(relationship) or relationship.lower()
+    origins = brief.origins | {"relationship": "said"}
+    return brief.model_copy(update={"relationship": relationship, "gender": None, "origins": origins})
+
+
 def require_leave(words: list[str], evidence: Evidence) -> None:
     """Someone else must have come up since the limits in force were set."""
     shopping = evidence.shopping

@@ -15,10 +15,22 @@ from tools.shopping.brief import BUDGET, Brief, Origin
 from tools.shopping.changes import loosens
 from tools.shopping.evidence import Evidence
 
-MAX_INTERESTS = 12
+MAX_INTERESTS = 30
 TEXTS = ("gender", "profession", "occasion", "closeness", "country", "needed_by")
 FORMS = {"country": "a two-letter code", "needed_by": "a date from today on, as YYYY-MM-DD"}
-FIELDS = (*TEXTS, *BUDGET, "age", "name", "count", "interests", "avoid", "rejected")
+FIELDS = (
+    *TEXTS,
+    *BUDGET,
+    "age",
+    "name",
+    "count",
+    "interests",
+    "avoid",
+    "rejected",
+    "situation",
+    "kind",
+    "feel",
+)
 CLEARABLE: dict[str, tuple[str, ...]] = {"budget": BUDGET, "deadline": ("needed_by",)}
 CLEARABLE |= {name: (name,) for name in FIELDS}
 
@@ -117,7 +129,10 @@ class Revision:
         if ruled_out := [entry for entry in details.interests if among(entry, self.brief.avoid)]:
             self.refused.append(f"Still ruled out, so no interest: {', '.join(ruled_out)}.")
         self._extend("interests", details.interests)
-        self.put("interests", _without(self.brief.interests, self.brief.avoid)[-MAX_INTERESTS:])
+        liked = _without(self.brief.interests, self.brief.avoid)
+        if extra := liked[MAX_INTERESTS:]:
+            self.refused.append(f"A brief holds {MAX_INTERESTS} interests. Left out: {', '.join(extra)}.")
+        self.put("interests", liked[:MAX_INTERESTS])
 
     def _extend(self, name: str, entries: list[str]) -> None:
         for entry in map(str.lower, entries):

@@ -10,12 +10,12 @@ from data.catalog.index import ANYONE
 from data.catalog.product import Product
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import word_list
+from data.vocabulary import term_in
 from tools.contract import Arguments, ListOf, Result, Tool, as_json
 from tools.shopping.brief import Brief
 from tools.shopping.context import Context
-from tools.shopping.effects import Found
-from tools.shopping.fit import arrival, misfit, traits
-from tools.shopping.phrases import phrase as in_language
+from tools.shopping.effects import Found, Press
+from tools.shopping.fit import arrival, kind_of, misfit, traits
 from tools.shopping.picking import Pick, near_misses, pick
 
 T = TypeVar("T")
@@ -29,6 +29,7 @@ class Search(Arguments):
     query: Query = Field("", description="An interest or a kind of thing, in a few English words")
     queries: ListOf[Query] = Field([], max_length=MAX_QUERIES, description="Or several, for more results")
     max_price: float | None = Field(None, ge=0, lt=1e15, description="Only to go below the budget")
+    min_price: float | None = Field(None, ge=0, lt=1e15)
     only_new: bool = Field(False, description="Leave out gifts already shown")
 
     @model_validator(mode="before")
@@ -41,8 +42,11 @@ class Search(Arguments):
 
 def search_gifts(search: Search, context: Context) -> Result:
     shopping, brief, index = context.shopping, context.shopping.brief, context.catalog.index()
-    currency = brief.currency or DEFAULT_CURRENCY
-    ceiling = Money.of(str(search.max_price), currency) if search.max_price else None
+    search = _as_pressed(search, shopping.pressed)
+    floor, ceiling = (
+        Money.of(str(price), brief.currency or DEFAULT_CURRENCY) if price else None
+        for price in (search.min_price, search.max_price)
+    )
     if ceiling and brief.budget_max and not brief.budget_max.exceeds(ceiling):
         ceiling = None
     aim = brief.model_copy(update={"budget_min": None, "budget_max": ceiling}) if ceiling else brief
@@ -50,12 +54,13 @@ def search_gifts(search: Search, context: Context) -> Result:
 
     def allowed(product: Product) -> bool:
         is_old = product.id in picks or (search.only_new and product.id in shopping.shown)
-        return not is_old and misfit(product, aim, context.today) is None
+        is_cheap = floor and product.price.converts_to(floor.currency) and floor.exceeds(product.price)
+        return not (is_old or is_cheap) and misfit(product, aim, context.today) is None
 
     queries = [phrases_in(query) for query in (search.query, *search.queries) if query] or [
         usual_phrases(brief)
     ]
-    phrases = list(dict.fromkeys(phrase for query in queries for phrase in query))[:MAX_PHRASES]
+    phrases = list(dict.fromkeys(phrase for query in queries for phrase in query))[: 2 * MAX_PHRASES]
     live = context.catalog.search_live(phrases, aim.budget_max)
     for query in queries:
         hits = pick(index, query, aim, allowed, max(RESULTS, min(shopping.count or 0, 7)), live.found)
@@ -64,39 +69,54 @@ def search_gifts(search: Search, context: Context) -> Result:
     matched = {hit.phrase for hit in picks.values()} | {
         phrase for phrase, found in live.found.items() if found
     }
-    near = near_misses(index, phrases, aim, context.today)
+    near = near_misses(index, phrases, aim, context.today, context.language)
     extras = {
         "near_misses": [
-            {"title": p.title, "price": p.price.beside(brief.currency), "but": why} for p, why in near
+            {"title": context.shown(p).title, "price": p.price.beside(brief.currency), "but": why}
+            for p, why in near
         ],
         "not_in_catalog": [each for each in phrases if not (each in matched or index.scores(each)[0].any())],
         "sources_down": live.failed,
     }
     rows = [row(hit, brief.currency, context) for hit in picks.values()]
+    words = ", ".join(term_in(context.language, phrase) for phrase in phrases[:6]) + "…" * bool(phrases[6:])
     return Result(
         text=as_json({"gifts": rows} | {name: value for name, value in extras.items() if value}),
-        note=f"{len(picks)} inside the brief for “{', '.join(phrases)}”. {index.notice or ''}".strip(),
+        note=f"{context.say('searched', count=len(picks), words=words)} {index.notice or ''}".strip(),
         effect=Found(
             prices={product_id: hit.product.price for product_id, hit in picks.items()},
             fitting=sum(hit.direct for hit in picks.values()),
             near_misses=tuple(product.price for product, _ in near),
+            searched={"queries": [", ".join(query) for query in queries]}
+            | search.model_dump(include={"min_price", "max_price"}, exclude_none=True),
         ),
         says=sources_down(live.failed, context),
     )
 
 
+def _as_pressed(search: Search, pressed: Press | None) -> Search:
+    """What a button asked for holds, whoever searches."""
+    if not pressed:
+        return search
+    only_new = search.only_new or pressed.wish in ("more", "like", "reject")
+    return search.model_copy(
+        update={"max_price": search.max_price or pressed.max_price, "only_new": only_new}
+    )
+
+
 def row(hit: Pick, currency: str | None, context: Context) -> dict[str, Any]:
-    product = hit.product
+    product, shown = hit.product, context.shown(hit.product)
     values = {
         "id": product.id,
-        "title": product.title,
+        "title": shown.title,
         "price": product.price.beside(currency),
         "for" if hit.direct else "close_to": hit.phrase,
-        "about": product.description[:160],
-        "kind": product.category,
+        "about": shown.description[:160],
+        "kind": kind_of(product),
+        "feel": product.feel,
         "traits": sorted(traits(product)),
         "arrives": str(arrival(product, context.today) or "unknown"),
-        "tip": product.tip,
+        "tip": shown.tip,
     }
     return {name: value for name, value in values.items() if value}
 
@@ -107,15 +127,16 @@ def phrases_in(query: str) -> list[str]:
 
 def sources_down(names: list[str], context: Context) -> str:
     """Told by code, so that no model can pass off part of the catalog as the whole."""
-    return str(in_language("sources_down", context.language, names=", ".join(names))) if names else ""
+    return context.say("sources_down", names=", ".join(names)) if names else ""
 
 
 def usual_phrases(brief: Brief, use_interests: bool = True) -> list[str]:
     """With no interests to go on: their job, an occasion that gifts are made for, and safe choices."""
+    situation = [brief.situation] if brief.situation else []
     if brief.interests and use_interests:
-        return list(brief.interests)
-    occasion = brief.occasion if brief.occasion in word_list("wishes")["occasions"] else None
-    return [phrase for phrase in (brief.profession, occasion, ANYONE) if phrase]
+        return [*situation, *brief.interests[1 - MAX_PHRASES :]]
+    occasion = brief.occasion if brief.occasion in word_list("kinds")["occasions"] else None
+    return [*situation] or [phrase for phrase in (brief.profession, occasion, ANYONE) if phrase]
 
 
 def in_turn(lists: list[list[T]]) -> list[T]:

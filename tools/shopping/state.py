@@ -3,14 +3,16 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
 from data.money import Money
 from tools.checkout.order import Draft, Order
 from tools.group.plan import Plan
 from tools.shopping.brief import Brief, Topic
-from tools.shopping.effects import Asked, BriefUpdated, Card, Declined, Drafted, Found, Planned, Shown
+from tools.shopping.effects import Asked, BriefUpdated, Card, Declined, Drafted, Found, Planned, Press, Shown
 
 MAX_QUESTIONS = 3
+MAX_VIEWS = 12
 Limit = tuple[str, str]  # whose, and which
 TOTAL: Limit = ("", "total")
 
@@ -20,6 +22,15 @@ class Said:
     text: str
     day: date
     answering: Topic | None
+
+
+@dataclass(frozen=True)
+class View:
+    """What the shopper had before them at some point, and can go back to."""
+
+    brief: Brief
+    cards: tuple[Card, ...]
+    searched: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,10 @@ class Shopping:
     other_results: tuple[str, ...] = ()  # the latest, from tools that someone has added
     found: Found | None = None  # the latest search, until the shopper speaks again
     cards: tuple[Card, ...] = ()
+    together: bool = False  # they are a bundle
+    searched: dict[str, Any] = field(default_factory=dict)  # to find them: "cheaper" lasts
+    views: tuple[View, ...] = ()  # as they stood each time the shopper acted
+    pressed: Press | None = None  # until the shopper acts again
     shown: frozenset[str] = frozenset()  # every card so far for this recipient
     order: Order | None = None  # on the latest approval card
     drafts: tuple[Draft, ...] = ()
@@ -83,14 +98,30 @@ class Shopping:
         return replace(self.after_click(), said=(*self.said, Said(text, day, self.open_topic)))
 
     def after_click(self) -> "Shopping":
-        return replace(self, open_topic=None, options=(), found=None, decided=False, changed=False)
+        views, view = self.views, View(self.brief, self.cards, self.searched)
+        if self.brief != Brief() or self.cards:
+            views += (view,) * (view not in views[-1:] and not self.plan)
+        if len(views) > MAX_VIEWS:
+            views = (views[0], *views[2:])
+        state = replace(self, open_topic=None, options=(), found=None, decided=False, changed=False)
+        return replace(state, views=views, pressed=None)
+
+    def after_press(self, press: Press) -> "Shopping":
+        state = self.after_click()
+        if press.wish == "reject" and press.card:
+            brief = self.brief.model_copy(update={"rejected": (*self.brief.rejected, press.card)})
+            state = replace(
+                state, brief=brief, briefs=self.briefs | ({brief.who: brief} if brief.who else {})
+            )
+            state = replace(state, cards=tuple(card for card in self.cards if card.product.id != press.card))
+        return replace(state, pressed=press)
 
     def after_edit(self, brief: Brief, withdrawn: Collection[str]) -> "Shopping":
         state = self.after_click()._with_brief(brief, withdrawn)
         return replace(state, edited=len(self.said), count=None)
 
     def after_undo(self) -> "Shopping":
-        old, kept = self.before or self, ("briefs", "brief", "plan", "cards", "shown", "begun")
+        old, kept = self.before or self, ("briefs", "brief", "plan", "cards", "shown", "begun", "searched")
         state = self._changing_to(replace(self.after_click(), **{name: getattr(old, name) for name in kept}))
         return replace(state, before=None, changed=False, recorded=len(self.said), edited=len(self.said))
 
@@ -105,6 +136,8 @@ class Shopping:
 
     def after(self, effect: object) -> "Shopping":
         match effect:
+            case BriefUpdated(brief=brief, withdrawn=withdrawn, back_to=int(count)):
+                return self._with_brief(brief, withdrawn)._back_to(count)
             case BriefUpdated(brief=brief, withdrawn=withdrawn):
                 return self._with_brief(brief, withdrawn)
             case Asked(topics=topics, options=options):
@@ -123,13 +156,22 @@ class Shopping:
                 )
             case Shown(cards=cards):
                 prices = {card.product.id: card.product.price for card in cards}
+                tried = self.found.searched if self.found else self.searched
                 state = replace(self, cards=cards, count=None, order=None)
+                state = replace(state, together=effect.together, searched=tried)
                 return replace(state, shown=self.shown.union(prices), seen=self.seen | prices)
             case Drafted(draft=draft):
                 return replace(self._with_plan(None), drafts=(*self.drafts, draft), decided=True, before=None)
             case Declined():
                 return replace(self, decided=True)
         return self
+
+    def _back_to(self, count: int) -> "Shopping":
+        views = self.views[:count]
+        state = replace(self, views=views, edited=len(self.said), count=None)
+        if views:
+            return replace(state, searched=views[-1].searched)
+        return replace(state, briefs={}, questions=(), cards=(), shown=frozenset(), together=False)
 
     def _with_plan(self, plan: Plan | None) -> "Shopping":
         """A plan takes the place of the one recipient, and its gifts that of the cards."""
@@ -145,9 +187,11 @@ class Shopping:
         briefs = self.briefs | ({brief.who: brief} if brief.who else {})
         if self.is_someone_else(brief):
             begun = max(0, len(self.said) - 1)
-            state = replace(state, questions=(), cards=(), shown=frozenset(), begun=begun)
+            state = replace(state, questions=(), cards=(), shown=frozenset(), begun=begun, together=False)
         elif old.name != brief.name:
             briefs.pop(old.who, None)
+        if (old.who, old.budget_min, old.budget_max) != (brief.who, brief.budget_min, brief.budget_max):
+            state = replace(state, searched={})
         cards = tuple(card for card in state.cards if card.product.id not in withdrawn)
         state = replace(
             state, brief=brief, briefs=briefs, cards=cards, count=brief.count, recorded=len(self.said)

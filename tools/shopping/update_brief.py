@@ -6,8 +6,11 @@ from decimal import Decimal
 
 from pydantic import Field, model_validator
 
+from data.catalog.product import Feel, Kind, Situation
 from data.money import DEFAULT_CURRENCY, Money, has_rate
 from data.numerals import numbers
+from data.phrases import phrase
+from data.vocabulary import term_in
 from tools.contract import ListOf, Refusal, Result, Tool, as_json
 from tools.shopping.brief import BUDGET, Brief
 from tools.shopping.changes import Change, changes_between
@@ -15,16 +18,20 @@ from tools.shopping.context import Context
 from tools.shopping.effects import BriefUpdated, Card
 from tools.shopping.evidence import Evidence
 from tools.shopping.fit import misfit
-from tools.shopping.recipient import brief_for, is_pronoun
+from tools.shopping.recipient import brief_for, corrected, is_pronoun
 from tools.shopping.revision import CLEARABLE, Amount, Details, Phrase, Quote, Revision
 
 
 class BriefChanges(Details):
     relationship: Phrase | None = Field(None, description="Who the gift is for, in English, such as mother")
     name: Phrase | None = None
+    same_person: bool = Field(False, description="The relationship is a correction: keep the rest")
     budget_min: Amount | None = None
     budget_max: Amount | None = None
     currency: Phrase | None = Field(None, description="As EUR")
+    situation: Situation | None = None
+    kind: Kind | None = Field(None, description="Only if they want nothing but this kind")
+    feel: ListOf[Feel] = Field([], description="What to favour. Replaces the last")
     count: int | None = Field(None, description="How many ideas were asked for this time")
     rejected: ListOf[str] = Field([], description="Ids of gifts the shopper turned down")
     quote: Quote = None
@@ -47,13 +54,19 @@ def revised(changes: BriefChanges, context: Context) -> tuple[Brief, list[str]]:
     """The new brief, and why each refused field was."""
     evidence = Evidence(context.shopping, changes.quote)
     relationship, name = (None if is_pronoun(word) else word for word in (changes.relationship, changes.name))
-    brief = brief_for(relationship, name, evidence, context)
+    if changes.same_person and relationship and context.shopping.brief.who:
+        brief = corrected(context.shopping.brief, relationship)
+    else:
+        brief = brief_for(relationship, name, evidence, context)
     known_as = brief.who if brief.who in context.shopping.briefs else context.shopping.brief.who
     revision = Revision(brief, evidence, known_as)
     if (relationship, name) != (changes.relationship, changes.name):
         revision.refused.append("A pronoun names nobody, so the brief is still the same person's.")
     revision.apply(changes, context.today)
     _budget(revision, changes, context)
+    for field in ("situation", "kind", "feel"):
+        if value := getattr(changes, field):
+            revision.put(field, tuple(dict.fromkeys(value)) if isinstance(value, list) else value)
     count = None if "count" in changes.forget else changes.count or context.shopping.count
     revision.put("count", count if count and count > 0 else None)
     for product_id in changes.rejected:
@@ -66,13 +79,14 @@ def revised(changes: BriefChanges, context: Context) -> tuple[Brief, list[str]]:
 
 
 def noted(brief: Brief, refused: list[str], context: Context) -> Result:
-    shopping = context.shopping
+    shopping, language = context.shopping, context.language
     effect = BriefUpdated(brief=brief, withdrawn=no_longer_fitting(shopping.cards, brief, context.today))
     is_same_person = not shopping.is_someone_else(brief)
-    changes = list(changes_between(shopping.brief if is_same_person else Brief(), brief))
+    changes = list(changes_between(shopping.brief if is_same_person else Brief(), brief, language))
     if not is_same_person:
-        left = shopping.plan.names() if shopping.plan else shopping.brief.who
-        changes[0] = Change(text=f"{changes[0].text}, instead of {left}", loosens=bool(shopping.limits()))
+        left = shopping.plan.names() if shopping.plan else term_in(language, shopping.brief.who)
+        text = phrase("change_instead", language, change=changes[0].text, left=left)
+        changes[0] = Change(text=text, loosens=bool(shopping.limits()))
     answer = {
         "brief": brief.describe(),
         "refused": refused,
@@ -80,7 +94,7 @@ def noted(brief: Brief, refused: list[str], context: Context) -> Result:
     }
     return Result(
         text=as_json({name: value for name, value in answer.items() if value or name == "brief"}),
-        note="".join(f"Refused: {why} " for why in refused) + brief.in_words(),
+        note="".join(f"Refused: {why} " for why in refused) + brief.in_words(language),
         effect=effect.model_copy(update={"changes": tuple(changes)}),
         refused_by="said" if refused else None,
     )

@@ -12,6 +12,7 @@ from agent.service import GiftGenius
 from agent.store.log import Action, Log
 from data.errors import Problem
 from tools.group.plan_changes import PlanChanges
+from tools.shopping.effects import Press
 from ui.report import report
 
 MAX_LINE = 100_000  # bytes
@@ -27,6 +28,7 @@ class Line(Named):
     approve: str | None = None
     reject: str | None = None
     plan: PlanChanges | None = None
+    press: Press | None = None
     undo: bool = False
     abandon: bool = False
     remember: bool = False
@@ -77,7 +79,8 @@ def _action(line: Line) -> Action | None:
     given = [(actions.say, line.say), (actions.approve, line.approve), (actions.reject, line.reject)]
     chosen = [make(value) for make, value in given if value is not None]
     chosen += [buttons.edit_plan(line.plan)] if line.plan else []
+    chosen += [buttons.press(line.press.wish, line.press.card)] if line.press else []
     chosen += [buttons.undo] * line.undo
     if len(chosen) > 1:
-        raise Problem("A line takes only one of say, approve, reject, plan and undo.")
+        raise Problem("A line takes only one of say, approve, reject, plan, press and undo.")
     return chosen[0] if chosen else None

@@ -17,7 +17,7 @@ from agent.views.timeline import Turn, last_turns
 from data.errors import Problem
 from tools.checkout import Unknown
 from tools.checkout.order import Order
-from ui.wording import GUIDED, meter, price_tag, small_print
+from ui.wording import GUIDED, labelled, meter, price_tag, small_print
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -63,7 +63,7 @@ def follow(app: GiftGenius, log: Log, console: Console) -> None:
                 time.sleep(0.05)
             except KeyboardInterrupt:
                 log.act(actions.stop)
-    for turn in last_turns(log.events, 1):
+    for turn in last_turns(log.events, 1, app.language(log.state)):
         console.print(Group(*steps(turn), *outcome(turn, log.state)))
     if log.state.pending:
         console.print("Type /approve or /reject. Anything else withdraws the request.", style="bold")
@@ -75,7 +75,10 @@ def follow(app: GiftGenius, log: Log, console: Console) -> None:
 
 def steps(turn: Turn) -> Iterator[Text]:
     for entry in turn.entries:
-        yield text(f"  • {entry.title}: {entry.note} ({meter(entry)})", "red" if entry.failed else "dim")
+        yield text(
+            f"  • {entry.title}: {entry.note} ({meter(entry, turn.language)})",
+            "red" if entry.failed else "dim",
+        )
 
 
 def outcome(turn: Turn, state: State) -> Iterator[Text]:
@@ -84,14 +87,19 @@ def outcome(turn: Turn, state: State) -> Iterator[Text]:
     yield text(turn.text)
     currency = state.shopping.brief.currency
     for place, card in enumerate(turn.cards, 1):
-        yield text(f"{place}. {card.product.title}, {price_tag(card.product, currency)}", "bold")
-        yield text(f"   {card.product.description}\n   {card.reason}")
+        yield text(
+            f"{place}. {card.product.shown.title}, {price_tag(card.product, currency, turn.language)}", "bold"
+        )
+        yield text(f"   {card.product.shown.description}\n   {card.reason}")
     if turn.cards:
-        yield text(small_print([card.product for card in turn.cards], currency), "dim")
+        yield text(small_print([card.product for card in turn.cards], currency, turn.language), "dim")
     if state.pending and isinstance(order := state.pending.order, Order) and order.gift_note:
-        yield text(f"Gift note: {order.gift_note}")
+        yield text(labelled("gift_note", order.gift_note, turn.language))
     for draft in turn.drafts:
-        yield text(" ".join((f"{draft.id}: {draft.order.total}.", draft.notice, *draft.links)), "green")
+        yield text(
+            " ".join((f"{draft.id}: {draft.order.written(draft.order.total)}.", draft.notice, *draft.links)),
+            "green",
+        )
 
 
 def text(words: str, style: str = "") -> Text:

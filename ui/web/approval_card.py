@@ -13,7 +13,8 @@ from ui.web import visit
 from ui.web.escaping import escape
 from ui.web.gift_cards import option_box
 from ui.web.plan_card import reason_and_swap
-from ui.wording import receipt, small_print
+from ui.web.visit import words
+from ui.wording import labelled, receipt, small_print
 
 
 def approval_card(request: ApprovalRequested, currency: str | None, plan: Plan | None = None) -> None:
@@ -21,44 +22,50 @@ def approval_card(request: ApprovalRequested, currency: str | None, plan: Plan |
     with st.container(border=True, key="approval"):
         order = request.order
         if isinstance(order, Order):
-            st.subheader("Approve this checkout draft?", anchor=False)
+            st.subheader(words("approve_draft"), anchor=False)
             _order(order, currency, plan)
         else:  # from a tool that someone has added
-            st.subheader("Approve this?", anchor=False)
+            st.subheader(words("approve_this"), anchor=False)
             st.text(order.terms())
         for warning in order.warnings:
             st.warning(escape(warning), icon=":material/warning:")
         if isinstance(order, Order):
-            notes = small_print([line.product for line in order.lines], currency)
-            st.caption(f"Approving saves a draft and moves no money. {escape(notes)}")
+            notes = small_print([line.product for line in order.lines], currency, visit.language())
+            st.caption(f"{words('approving_saves')} {escape(notes)}")
             if st.session_state.get("editing") == request.id:
                 return _editor(request, order)
         with st.container(horizontal=True):
             approve, reject = actions.approve(request.id), actions.reject(request.id)
             st.button(
-                "Approve", key=f"approve-{request.id}", type="primary", on_click=visit.do, args=[approve]
+                words("approve"),
+                key=f"approve-{request.id}",
+                type="primary",
+                on_click=visit.do,
+                args=[approve],
             )
             if isinstance(order, Order):
-                st.button("Edit", key=f"edit-{request.id}", on_click=_edit, args=[request.id])
-            st.button("Reject", key=f"reject-{request.id}", on_click=visit.do, args=[reject])
+                st.button(words("edit"), key=f"edit-{request.id}", on_click=_edit, args=[request.id])
+            st.button(words("reject"), key=f"reject-{request.id}", on_click=visit.do, args=[reject])
 
 
 def draft_card(draft: Draft, key: str = "") -> None:
     """`key` tells two drawings of one draft apart."""
     with st.container(border=True, key=draft.id + key):
-        st.success(f"**Checkout draft created.** {escape(draft.notice)}", icon=":material/task_alt:")
-        _order(draft.order, None)
-        if notes := small_print([line.product for line in draft.order.lines], None):
+        st.success(f"**{words('draft_made')}** {escape(draft.notice)}", icon=":material/task_alt:")
+        _order(draft.order, draft.order.shoppers_currency)
+        if notes := small_print(
+            [line.product for line in draft.order.lines], draft.order.shoppers_currency, visit.language()
+        ):
             st.caption(escape(notes))
         for link in draft.links:
             st.link_button(
-                f"Open {escape(urlsplit(link).hostname)}",
+                words("open_shop", host=escape(urlsplit(link).hostname)),
                 link,
                 type="primary",
                 icon=":material/shopping_cart:",
             )
         st.download_button(
-            "Download the draft",
+            words("download_draft"),
             receipt(draft),
             f"{draft.id}.txt",
             icon=":material/download:",
@@ -70,11 +77,11 @@ def draft_card(draft: Draft, key: str = "") -> None:
 def _order(order: Order, currency: str | None, plan: Plan | None = None) -> None:
     for line in order.lines:
         with st.container(gap=None):
-            _row(escape(line.in_words()), escape(line.subtotal))
+            _row(escape(line.in_words()), escape(line.subtotal.beside(currency, visit.language())))
             if plan and (part := plan.part_with(line.product.id)):
                 reason_and_swap(plan, part)
-    _row("**Total**", f"**{escape(order.total.beside(currency))}**")
-    st.text(f"Gift note: {order.gift_note or 'none'}")
+    _row(f"**{words('label_total')}**", f"**{escape(order.total.beside(currency, visit.language()))}**")
+    st.text(labelled("gift_note", order.gift_note or words("change_none"), visit.language()))
 
 
 def _row(left: str, right: str) -> None:
@@ -90,7 +97,7 @@ def _edit(request_id: str | None) -> None:
 def _editor(request: ApprovalRequested, order: Order) -> None:
     with st.form(f"editor-{request.id}", border=False):
         for place, line in enumerate(order.lines):
-            label = f"Quantity of {escape(line.product.title)}"
+            label = words("quantity_of", title=escape(line.product.shown.title))
             st.number_input(
                 label,
                 0,
@@ -101,14 +108,16 @@ def _editor(request: ApprovalRequested, order: Order) -> None:
             if line.variant and (product := visit.app().catalog.get(line.product.id)):
                 option_box(
                     product,
-                    f"Option of {escape(product.title)}",
+                    words("option_of", title=escape(product.title)),
                     line.variant,
                     f"variant-{request.id}-{place}",
                 )
-        st.text_area("Gift note", order.gift_note or "", max_chars=MAX_NOTE, key=f"note-{request.id}")
+        st.text_area(words("gift_note"), order.gift_note or "", max_chars=MAX_NOTE, key=f"note-{request.id}")
         with st.container(horizontal=True):
-            st.form_submit_button("Update order", type="primary", on_click=_update, args=[request, order])
-            st.form_submit_button("Cancel", on_click=_edit, args=[None])
+            st.form_submit_button(
+                words("update_order"), type="primary", on_click=_update, args=[request, order]
+            )
+            st.form_submit_button(words("cancel"), on_click=_edit, args=[None])
 
 
 @visit.handler

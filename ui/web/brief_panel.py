@@ -12,78 +12,81 @@ from agent.store.log import Log
 from data.errors import Problem
 from data.money import DEFAULT_CURRENCY, Money, currencies
 from data.text import stems
+from data.vocabulary import term_in
 from tools.shopping.brief import Brief
-from tools.shopping.changes import LABELS
+from tools.shopping.changes import SHOWN
 from ui.web import visit
 from ui.web.escaping import escape
+from ui.web.visit import words
 from ui.wording import rate_notice
 
-BADGES = {"assumed": " :orange-badge[assumed]", "remembered": " :blue-badge[remembered]"}
+BADGES = {"assumed": "orange", "remembered": "blue"}
 
 
 def brief_panel(log: Log) -> None:
     brief = log.state.shopping.brief
-    st.subheader("Brief", anchor=False)
+    st.subheader(words("brief"), anchor=False)
     describe(brief)
-    editor = st.expander("Edit the brief", type="compact", key="editing-brief", on_change="rerun")
+    editor = st.expander(words("edit_brief"), type="compact", key="editing-brief", on_change="rerun")
     with editor:
         if editor.open:  # closed or not, a form takes the browser long to draw
             key = f"brief-{hash(brief.model_dump_json())}"
             brief_form(brief, key, on_save=lambda new: visit.do(buttons.edit_brief(new)))
     if brief.who:
         st.button(
-            "Update what is remembered" if brief.remembered else "Remember this person",
+            words("update_remembered" if brief.remembered else "remember_person"),
             icon=":material/bookmark:",
             on_click=visit.handler(visit.app().remember),
             args=[log],
         )
-        st.caption("Keeps their tastes and gifts for next time. Edit or erase them under People.")
+        st.caption(words("remember_caption"))
 
 
 def describe(brief: Brief) -> None:
     def shown(field: str, value: object, entry: str | None = None) -> str:
-        origin = brief.origins.get(f"{field}:{entry}") or brief.origins.get(field)
-        return escape(value) + BADGES.get(origin or "", "")
+        origin = brief.origins.get(f"{field}:{entry}") or brief.origins.get(field) or ""
+        return escape(value) + (f" :{BADGES[origin]}-badge[{words(origin)}]" if origin in BADGES else "")
 
-    rows = {
-        label: shown(name, value)
-        for name, label in LABELS.items()
-        if (value := getattr(brief, name)) is not None
-    }
-    rows["Budget"] = escape(brief.budget_in_words() or "")
-    rows["Likes"] = ", ".join(shown("interests", entry, entry) for entry in brief.interests)
-    rows["Avoid"] = ", ".join(shown("avoid", entry, entry) for entry in brief.avoid)
-    st.markdown(
-        "  \n".join(f":gray[{label}] {value}" for label, value in rows.items() if value) or "Nothing yet."
-    )
+    language = visit.language()
+    rows = {name: shown(name, value) for name in SHOWN if (value := brief.written(name, language))}
+    for name in ("interests", "avoid"):
+        rows[name] = ", ".join(shown(name, term_in(language, entry), entry) for entry in getattr(brief, name))
+    lines = (f":gray[{words(f'label_{name}')}] {value}" for name, value in rows.items() if value)
+    st.markdown("  \n".join(lines) or words("nothing_yet"))
     if brief.currency not in (None, DEFAULT_CURRENCY):
-        st.caption(escape(rate_notice()))
+        st.caption(escape(rate_notice(language)))
 
 
 def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None], lasting_only: bool = False) -> None:
     with st.form(key, border=False):
-        st.text_input("For", brief.relationship or "", max_chars=80, key=f"{key}-relationship")
-        st.text_input("Name", brief.name or "", max_chars=80, key=f"{key}-name")
-        st.number_input("Age", 0, 150, brief.age, key=f"{key}-age")
-        st.text_input("Work", brief.profession or "", max_chars=80, key=f"{key}-profession")
-        st.text_input("Gender", brief.gender or "", max_chars=80, key=f"{key}-gender")
-        for name, label in (("interests", "Likes"), ("avoid", "Avoid")):
+        st.text_input(
+            words("label_relationship"), brief.relationship or "", max_chars=80, key=f"{key}-relationship"
+        )
+        st.text_input(words("label_name"), brief.name or "", max_chars=80, key=f"{key}-name")
+        st.number_input(words("label_age"), 0, 150, brief.age, key=f"{key}-age")
+        st.text_input(
+            words("label_profession"), brief.profession or "", max_chars=80, key=f"{key}-profession"
+        )
+        st.text_input(words("label_gender"), brief.gender or "", max_chars=80, key=f"{key}-gender")
+        for name in ("interests", "avoid"):
             entries = ", ".join(getattr(brief, name))
-            st.text_area(f"{label}, separated by commas", entries, max_chars=1000, key=f"{key}-{name}")
+            st.text_area(
+                words("by_commas", label=words(f"label_{name}")), entries, max_chars=1000, key=f"{key}-{name}"
+            )
         if not lasting_only:
             _this_occasion(brief, key)
-        st.form_submit_button("Save", on_click=_save, args=[brief, key, on_save])
+        st.form_submit_button(words("save"), on_click=_save, args=[brief, key, on_save])
 
 
 def _this_occasion(brief: Brief, key: str) -> None:
-    for name, label in (("budget_min", "Spend at least"), ("budget_max", "Spend at most")):
+    for name, label in (("budget_min", words("spend_at_least")), ("budget_max", words("spend_at_most"))):
         budget = getattr(brief, name)
         st.number_input(label, 0.0, 1e15, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
     currency = brief.currency or DEFAULT_CURRENCY
     known = sorted({currency, *currencies(), *visit.app().catalog.index().currencies})
-    st.selectbox("Currency", known, known.index(currency), key=f"{key}-currency")
-    st.text_input("Occasion", brief.occasion or "", max_chars=80, key=f"{key}-occasion")
-    st.date_input("Needed by", brief.needed_by, key=f"{key}-needed_by")
+    st.selectbox(words("currency"), known, known.index(currency), key=f"{key}-currency")
+    st.text_input(words("label_occasion"), brief.occasion or "", max_chars=80, key=f"{key}-occasion")
+    st.date_input(words("label_needed_by"), brief.needed_by, key=f"{key}-needed_by")
 
 
 @visit.handler

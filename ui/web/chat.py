@@ -3,6 +3,7 @@
 import streamlit as st
 
 from agent import actions
+from agent.gifts import buttons
 from agent.state import State
 from agent.store.log import IMPORTED, Log
 from agent.views.timeline import Turn, last_turns
@@ -15,6 +16,7 @@ from ui.web.inspector.controls import is_learners_turn, learners_move, step_butt
 from ui.web.plan_card import plan_card
 from ui.web.steps import steps
 from ui.web.turns import answer, changes, question
+from ui.web.visit import words
 from ui.wording import GUIDED
 
 EXAMPLES = (
@@ -30,6 +32,7 @@ TURNS_AT_A_TIME = 8
 def page() -> None:
     log = visit.current()
     state = visit.state_of(log)
+    visit.speak_as_in(state)
     if st.session_state.setdefault("inspecting", state.status == "paused" or state.config.step_mode):
         st.set_page_config(layout="wide")
         left, right = st.columns([2, 3], gap="large")
@@ -46,7 +49,9 @@ def page() -> None:
 
 def conversation(log: Log | None) -> None:
     state = visit.state_of(log)
-    if log and (turns := last_turns(log.events, st.session_state.get("turns", TURNS_AT_A_TIME) + 1)):
+    if log and (
+        turns := last_turns(log.events, st.session_state.get("turns", TURNS_AT_A_TIME) + 1, visit.language())
+    ):
         _history(log, turns, state)
         _scroll_to(turns[-1], state)
     else:
@@ -58,8 +63,8 @@ def conversation(log: Log | None) -> None:
         if visit.app().is_guided(state):
             st.caption(GUIDED)
         if state.status == "working":
-            st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
-        hint = "Reply, or tell me what to change" if log else "Who is the gift for?"
+            st.button(words("stop"), icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
+        hint = words("reply_hint" if log else "ask_recipient")
         st.chat_input(hint, key="message", on_submit=lambda: visit.say(st.session_state["message"]))
 
 
@@ -79,7 +84,7 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
     wanted = st.session_state.get("turns", TURNS_AT_A_TIME)
     if len(turns) > wanted:
         more = {"turns": wanted + TURNS_AT_A_TIME}
-        st.button("Show earlier messages", type="tertiary", on_click=st.session_state.update, args=[more])
+        st.button(words("earlier_messages"), type="tertiary", on_click=st.session_state.update, args=[more])
     current, last_first = set(state.shopping.cards), turns[::-1]
     with_cards = next((turn for turn in last_first if current and current <= set(turn.cards)), None)
     # An edit by hand is the latest change too, though it lists none.
@@ -125,17 +130,16 @@ def _your_move(state: State) -> None:
         plan_card(plan, f"plan-{state.sequence}")
     with st.container(horizontal=True):
         if state.status == "question":
-            skip = "Passer" if visit.app().language(state) == "fr" else "Skip"
             for place, option in enumerate(state.shopping.options):
                 st.button(
                     escape(option), key=f"chip-{state.sequence}-{place}", on_click=visit.say, args=[option]
                 )
-            st.button(skip, type="tertiary", on_click=visit.say, args=[skip])
+            st.button(words("press_skip"), type="tertiary", on_click=visit.do, args=[buttons.press("skip")])
         if state.run.stop and state.run.stop.reason == "gave_up":
             if not plan:
-                st.button("Show general ideas", on_click=visit.say, args=["Surprise me"])
+                st.button(words("press_surprise"), on_click=visit.do, args=[buttons.press("surprise")])
         elif state.run.stop:
-            st.button("Retry", icon=":material/refresh:", on_click=visit.do, args=[actions.retry])
+            st.button(words("retry"), icon=":material/refresh:", on_click=visit.do, args=[actions.retry])
             if state.run.stop.reason == "model_error":
                 st.button(
                     "Continue with the built-in planner",
@@ -152,7 +156,7 @@ def _live(log: Log) -> None:
             st.rerun()
         wake(log)
         runner = visit.app().runner
-        turn = last_turns(log.events, 1)[0]
+        turn = last_turns(log.events, 1, visit.language())[0]
         steps(turn, str(turn.sequence), expanded=True, working=True)
         changes(turn, str(turn.sequence), undoable=False)
         st.text("\n\n".join([*turn.texts, runner.streaming_text(log)]).strip())

@@ -12,32 +12,39 @@ from tools.group.plan import Part, Plan
 from tools.group.plan_changes import PersonChanges, PlanChanges
 from ui.web import visit
 from ui.web.escaping import escape
+from ui.web.visit import words
 
 
 def plan_card(plan: Plan, key: str) -> None:
     with st.form(key):
-        st.subheader("The plan", anchor=False)
+        st.subheader(words("the_plan"), anchor=False)
         for part in plan.parts:
             _person(plan, part, f"{key}-{part.name}")
         with st.container(horizontal=True):
-            _amount(f"Total in {plan.currency}", plan.total, f"{key}-total")
-            st.text_input("Add someone", key=f"{key}-add", placeholder="my aunt", max_chars=80)
-        st.caption("Shares that you leave alone split the rest evenly. Going ahead only searches.")
+            _amount(words("total_in", currency=plan.currency), plan.total, f"{key}-total")
+            st.text_input(
+                words("add_someone"), key=f"{key}-add", placeholder=words("someone_example"), max_chars=80
+            )
+        st.caption(words("plan_caption"))
         with st.container(horizontal=True):
-            st.form_submit_button("Go ahead", type="primary", on_click=_submit, args=[plan, key, True])
-            st.form_submit_button("Update the plan", on_click=_submit, args=[plan, key, False])
-            cancel = buttons.edit_plan(PlanChanges(cancel=True), "Drop the plan.")
-            st.form_submit_button("Drop it", type="tertiary", on_click=visit.do, args=[cancel])
+            st.form_submit_button(words("go_ahead"), type="primary", on_click=_submit, args=[plan, key, True])
+            st.form_submit_button(words("update_plan"), on_click=_submit, args=[plan, key, False])
+            cancel = buttons.edit_plan(PlanChanges(cancel=True), words("said_drop_plan"))
+            st.form_submit_button(words("drop_plan"), type="tertiary", on_click=visit.do, args=[cancel])
 
 
 def reason_and_swap(plan: Plan, part: Part) -> None:
     """Under a person's line on the approval card."""
     who = plan.label(part)
     changes = PlanChanges(people=[PersonChanges(who=part.name, swap=True)])
-    swap = buttons.edit_plan(changes, f"Something else for: {who}")
+    swap = buttons.edit_plan(changes, words("said_swap", who=who))
     st.caption(escape(part.reason))
     st.button(
-        f"Swap: {escape(who)}", type="tertiary", icon=":material/swap_horiz:", on_click=visit.do, args=[swap]
+        words("swap", who=escape(who)),
+        type="tertiary",
+        icon=":material/swap_horiz:",
+        on_click=visit.do,
+        args=[swap],
     )
 
 
@@ -46,13 +53,13 @@ def _person(plan: Plan, part: Part, key: str) -> None:
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, horizontal_alignment="distribute"):
             st.markdown(f"**{escape(plan.label(part))}**")
-            st.checkbox("Remove", key=f"{key}-remove")
+            st.checkbox(words("remove"), key=f"{key}-remove")
         with st.container(horizontal=True):
-            _amount("Share", part.share, f"{key}-share")
+            _amount(words("share"), part.share, f"{key}-share")
             if brief.may_be_a_child:
-                st.number_input("Age", 0, 150, brief.age, key=f"{key}-age", width=80)
-            st.text_input("Likes", ", ".join(brief.interests), key=f"{key}-interests")
-            st.text_input("Avoid", ", ".join(brief.avoid), key=f"{key}-avoid")
+                st.number_input(words("label_age"), 0, 150, brief.age, key=f"{key}-age", width=80)
+            st.text_input(words("label_interests"), ", ".join(brief.interests), key=f"{key}-interests")
+            st.text_input(words("label_avoid"), ", ".join(brief.avoid), key=f"{key}-avoid")
 
 
 def _amount(label: str, money: Money | None, key: str) -> None:
@@ -76,7 +83,7 @@ def _submit(plan: Plan, key: str, go_ahead: bool) -> None:
         fault = error.errors()[0]
         field = next(name for name in reversed(fault["loc"]) if isinstance(name, str))
         raise Problem(f"The plan was not changed. {field.capitalize()}: {fault['msg']}.") from None
-    visit.do(buttons.edit_plan(changes, "Go ahead." if go_ahead else "I edited the plan."))
+    visit.do(buttons.edit_plan(changes, words("said_go_ahead" if go_ahead else "said_edited_plan")))
 
 
 def _edits(part: Part, key: str) -> dict[str, Any]:

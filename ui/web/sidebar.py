@@ -12,7 +12,13 @@ from ui.web.model_picker import model_picker
 
 def draw(log: Log | None) -> None:
     state = visit.state_of(log)
-    st.button("New conversation", icon=":material/add:", width="stretch", on_click=visit.go_to, args=[None])
+    st.button(
+        visit.words("new_conversation"),
+        icon=":material/add:",
+        width="stretch",
+        on_click=visit.go_to,
+        args=[None],
+    )
     model_picker(visit.app().model_choice(state), state.config.guided_or(visit.app().settings))
     st.toggle("Inspector", key="inspecting", help="Watch the loop, pause it or play the model")
     index = visit.app().catalog.index()
@@ -23,8 +29,8 @@ def draw(log: Log | None) -> None:
     if log:
         if not state.shopping.plan:  # its card holds everyone's brief
             brief_panel(log)
-        st.subheader("Summary", anchor=False)
-        st.caption(escape(state.summary or "Once the chat is long, its older messages are summarised here."))
+        st.subheader(visit.words("summary"), anchor=False)
+        st.caption(escape(state.summary or visit.words("no_summary")))
     if rows := visit.app().conversations.newest(
         limit=st.session_state.get("listed", 15) + 1, visitor=visit.visitor()
     ):

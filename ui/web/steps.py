@@ -5,6 +5,7 @@ import textwrap
 
 import streamlit as st
 
+from agent.config import BUILTIN_LABEL
 from agent.views.timeline import Entry, Turn
 from ui.web.escaping import escape
 from ui.wording import meter
@@ -14,16 +15,21 @@ def steps(turn: Turn, key: str, expanded: bool, working: bool = False) -> None:
     if not (turn.entries or working):
         return
     count = len(turn.entries)
-    title = ":shimmer[Working]" if working else f"{count} step{'s' * (count != 1)}"
-    with st.expander(title + (f" · {escape(turn.model)}" if turn.model else ""), expanded, type="compact"):
+    title = (
+        f":shimmer[{turn.words('working')}]"
+        if working
+        else turn.words("one_step" if count == 1 else "steps", count=count)
+    )
+    model = turn.words("planner") if turn.model == BUILTIN_LABEL else turn.model
+    with st.expander(title + (f" · {escape(model)}" if model else ""), expanded, type="compact"):
         for place, entry in enumerate(turn.entries):
-            _step(entry, f"step-{key}-{place}")
+            _step(entry, f"step-{key}-{place}", turn.language)
 
 
-def _step(entry: Entry, key: str) -> None:
+def _step(entry: Entry, key: str, language: str) -> None:
     icon = "error" if entry.failed else "pending" if entry.call and not entry.result else "check_circle"
     note = escape(textwrap.shorten(entry.note, 170, placeholder="…"))
-    label = f"**{entry.title}** :gray[:small[{escape(meter(entry))}]]  \n{note}"
+    label = f"**{entry.title}** :gray[:small[{escape(meter(entry, language))}]]  \n{note}"
     details = st.expander(label, type="step", icon=f":material/{icon}:", key=key, on_change="rerun")
     with details:
         if not details.open:  # a browser would colour all the JSON before showing any step

@@ -41,9 +41,9 @@ def answer(
         st.text(text)
     cards = state.shopping.cards if choosable else turn.cards
     if cards:
-        gift_cards(cards, state.shopping.brief.currency, key, choosable, pictures)
-    if gone := [card.product.title for card in turn.cards if card not in cards]:
-        st.caption(f"No longer inside the brief: {escape(', '.join(gone))}.")
+        gift_cards(cards, state.shopping.brief.currency, key, choosable, pictures, state.shopping.together)
+    if gone := [card.product.shown.title for card in turn.cards if card not in cards]:
+        st.caption(escape(visit.words("no_longer_inside", titles=", ".join(gone))))
     for draft in turn.drafts:
         draft_card(draft, key)
     if turn.stop:
@@ -66,5 +66,10 @@ def changes(turn: Turn, key: str, undoable: bool) -> None:
         if undoable:
             undo = ":material/undo:"
             st.button(
-                "Undo", key=f"undo-{key}", type="tertiary", icon=undo, on_click=visit.do, args=[buttons.undo]
+                visit.words("undo"),
+                key=f"undo-{key}",
+                type="tertiary",
+                icon=undo,
+                on_click=visit.do,
+                args=[buttons.undo],
             )

@@ -14,6 +14,7 @@ from agent.state import State
 from agent.store.log import LOCAL, Action, Log
 from data.errors import Problem
 from data.links import is_loopback
+from data.phrases import phrase
 from data.settings import load_settings
 from ui.web import identity
 from ui.web.escaping import escape
@@ -55,6 +56,19 @@ def page_at(path: str) -> st.Page:
 def state_of(log: Log | None) -> State:
     """Before the first message there is no log, and the tab keeps its own choice of model."""
     return log.state if log else State(config=st.session_state.get("config", Config()))
+
+
+def language() -> str:
+    """Of the conversation that this tab last drew."""
+    return str(st.session_state.get("language", "en"))
+
+
+def speak_as_in(state: State) -> None:
+    st.session_state["language"] = app().language(state)
+
+
+def words(key: str, **values: object) -> str:
+    return str(phrase(key, language(), **values))
 
 
 def go_to(conversation_id: str | None) -> None:

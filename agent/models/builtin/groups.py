@@ -4,6 +4,7 @@ from decimal import ROUND_DOWN, Decimal
 from functools import lru_cache
 from typing import Any
 
+from agent.models.builtin.learned.acts import guess
 from agent.models.builtin.plan_words import cued, leaves, read_changes
 from agent.models.builtin.reader.group import Group, Member, read_group
 from agent.models.builtin.reader.message import Message
@@ -12,6 +13,7 @@ from tools.shopping.revision import among
 from tools.shopping.state import Said
 
 Json = dict[str, Any]
+SEVERAL = 0.15  # of the likeliest act's odds
 
 
 def plan_changes(said: Said, plan: Plan | None, has_cards: bool) -> Json | None:
@@ -28,10 +30,22 @@ def new_group(said: Said, plan: Plan | None, has_cards: bool) -> Group | None:
     if plan:
         known = all(plan.called(member.relationship) for member in group.members)
         return None if known or cued(said.text, "add") else group
+    if not (group.each or any(member.share for member in group.members) or _asks_for_several(said.text)):
+        return None
     # Beside cards or a question, "one for my two sisters" is more likely about those.
     is_busy = has_cards or said.answering in ("interests", "age")
     has_budget = group.total or group.each or any(member.share for member in group.members)
     return group if has_budget or not is_busy or Message(said.text).has("several_gifts") else None
+
+
+def _asks_for_several(text: str) -> bool:
+    """The rules count people; the classifier knows whether each is to get a gift, or a slice of one cake."""
+    (odds,) = guess([text])
+    return (
+        Message(text).has("in_all")
+        or Message(text).has("several_gifts")
+        or odds["group"] >= SEVERAL * max(odds.values())
+    )
 
 
 def shares_fit(group: Group) -> bool:

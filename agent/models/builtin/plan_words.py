@@ -151,7 +151,7 @@ def _pointed_at(plan: Plan, message: Message, entry: Entry) -> tuple[list[Part],
         return numbered, number.end()
     if not is_plural(message, entry.person):
         lead = message.said[max(0, entry.person.start - 12) : entry.person.start]
-        for part, names in zip(parts, word_list("wishes")["positions"]["ordinals"], strict=False):
+        for part, names in zip(parts, word_list("pointing")["ordinals"], strict=False):
             if mentions(lead, names):
                 return [part], end
     return parts, end
@@ -177,7 +177,7 @@ def _person(plan: Plan, who: str, remark: _Remark, is_question: bool) -> Json:
             now = part.share.amount if part and part.share else 0
             values["share"] = max(0, float(now + sign * amount.value if sign else amount.value))
     if part and part.gift and not values.get("share"):
-        if mentions(remark.text, word_list("wishes")["cues"]["cheaper"]):
+        if cued(remark.text, "cheaper"):
             price = part.gift.price.to(plan.currency)
             values["share"] = float(Money(minor=price.minor * 3 // 4, currency=price.currency).amount)
         values["swap"] = cued(remark.text, "swap")

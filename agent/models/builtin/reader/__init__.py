@@ -1,6 +1,7 @@
-"""Reads a shopper's message, in English or French, with rules and word lists."""
+"""Reads a shopper's message, in English or French, with rules, word lists and a learnt tagger."""
 
-from agent.models.builtin.reader.reading import Reading, language_of, read
+from agent.models.builtin.learned.language import language_of
+from agent.models.builtin.reader.reading import Reading, read
 from data.numerals import Number, numbers
 from data.vocabulary import in_french
 

@@ -1,5 +1,7 @@
 """The recipient's age, as against the shopper's, the dog's or the length of a marriage."""
 
+import re
+
 from agent.models.builtin.reader.message import Mention, Message
 from data.numerals import RANGE, Number
 
@@ -49,7 +51,9 @@ def _is_someone_elses(message: Message, number: Number) -> bool:
 def _sureness(message: Message, number: Number, recipient: Mention | None, asked: str | None) -> int:
     """0 for a number that is no age; more the more plainly it is the recipient's."""
     start, end = number.start, number.end
-    if message.before(start, "not_age") or message.after(end, "lasting"):
+    if message.before(start, "not_age") or message.after(end, "lasting") or _is_a_day(message, number):
+        return 0
+    if re.search(r"[a-z]{2}$", message.text[:start]) and not message.before(start, "age_lead"):  # "CE2"
         return 0
     beside = recipient is not None and (0 <= start - recipient.end <= 10 or 0 <= recipient.start - end <= 12)
     restated = 3 * message.before(start, "restated_age")
@@ -72,10 +76,26 @@ def _sureness(message: Message, number: Number, recipient: Mention | None, asked
         return 1
     # "Mum, 50, £50": a number standing alone, with someone it could belong to
     alone = message.after(end, "pause") and (message.before(start, "opening") or beside)
-    priced = len(message.numbers) > 1  # another number can be the budget
-    if not priced and (asked == "budget" or message.before(start, "roughly")):
+    priced = any(
+        other != number and not message.after(other.end, "unit") for other in message.numbers
+    )  # the budget?
+    is_last = not beside and not re.search(r"\w{4}", message.text[end:])  # "Dad, grilling, 60"
+    if not priced and (
+        asked == "budget" or message.before(start, "roughly") or (is_last and number.value >= 15)
+    ):
         return 0
     return int(alone and (recipient is not None or any(other.currency for other in message.numbers)))
+
+
+def _is_a_day(message: Message, number: Number) -> bool:
+    """As in "June 5" and "the 5th of June"; but "turns 5 in June" is an age."""
+    gaps = (
+        gap
+        for month in message.mentions("months")
+        for gap in (message.text[month.end : number.start], message.text[number.end : month.start])
+    )
+    is_beside = any(re.fullmatch(r"\.? (?:the )?|(?:st|nd|rd|th|er)? (?:of )?", gap) for gap in gaps)
+    return is_beside and number.value <= 31
 
 
 def _is_in_a_range(message: Message, number: Number) -> bool:
@@ -83,7 +103,10 @@ def _is_in_a_range(message: Message, number: Number) -> bool:
     if len(message.numbers) != 2 or number.value < 10:
         return False
     low, high = message.numbers
-    return high.value >= low.value + 10 and bool(RANGE.fullmatch(message.text[low.end : high.start]))
+    is_between = message.text.endswith(("between ", "entre "), 0, low.start)
+    return high.value >= low.value + 10 and (
+        is_between or bool(RANGE.fullmatch(message.text[low.end : high.start]))
+    )
 
 
 def _is_decade(message: Message, number: Number) -> bool:

@@ -94,6 +94,8 @@ def sureness(message: Message, amount: Amount, asked: bool) -> int:
 
 
 def _is_floor(message: Message, amount: Amount) -> bool:
+    if message.before(amount.start, "not_under"):
+        return True
     if message.before(amount.start, "at_most"):  # "no more than" ends like "more than"
         return False
     return message.before(amount.start, "at_least") or message.after(amount.end, "or_more")

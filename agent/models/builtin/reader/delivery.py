@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from babel.numbers import get_territory_currencies
 
+from agent.models.builtin.reader.dates import written_dates
 from agent.models.builtin.reader.message import Mention, Message
 from data.vocabulary import load
 
@@ -37,6 +38,13 @@ def read_deadline(message: Message, today: date) -> date | None:
     """The last deadline given, as the next day that fits it."""
     year = [today + timedelta(days) for days in range(366)]
     found = [*_named_days(message, year), *_numbered_days(message, year)]
+    found += [
+        (written.start(), [day])
+        for written, day in written_dates(
+            message.text, today, message.language == "fr" or "£" in message.text
+        )
+        if day >= today and message.before(written.start(), "deadline")
+    ]
     return next((days[0] for _, days in sorted(found, reverse=True) if days), None)
 
 

@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agent.models.builtin.reader.spelling import language_of, respell
+from agent.models.builtin.learned.language import detect
+from agent.models.builtin.reader.dates import not_quantities
+from agent.models.builtin.reader.spelling import respell
 from data.numerals import GROUPING, numbers
 from data.vocabulary import BOTH, WORD, Languages, cue, fold, phrases, singular
 
@@ -21,17 +23,18 @@ class Mention(NamedTuple):
 
 
 class Message:
-    def __init__(self, text: str) -> None:
-        text = unicodedata.normalize("NFC", text).replace("œ", "oe").replace("Œ", "Oe")
-        text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", GROUPING.sub("'", text)).strip()
-        self.language = language_of(text)
-        self.languages: Languages = (self.language,) if self.language else BOTH
-        text = respell(text, self.languages)
-        if note := cue(self.languages, "gift_note").search(fold(text)):
-            text = text[: note.start()]  # what goes on the card is not about the brief
-        self.said = text
-        self.text = fold(text)
-        self.numbers = numbers(text)
+    def __init__(self, text: str, as_typed: bool = False) -> None:
+        """`as_typed` mends nothing, so that offsets hold for the text that was given."""
+        self.language = detect(text)
+        self.languages: Languages = tuple(each for each in BOTH if each == self.language) or BOTH
+        self.said = text if as_typed else _mended(text, self.languages)
+        self.text = fold(self.said)
+        others = list(not_quantities(self.text))
+        self.numbers = [
+            number
+            for number in numbers(self.said)
+            if number.currency or not any(start <= number.start < end for start, end in others)
+        ]
         self._words = list(WORD.finditer(self.text))
         self._keys = [singular(word[0]) for word in self._words]
         self._cue_ends: dict[str, set[int]] = {}
@@ -83,3 +86,11 @@ class Message:
     def _skip_gap(self, position: int) -> int:
         gap = GAP.match(self.text, position)
         return gap.end() if gap else position
+
+
+def _mended(text: str, languages: Languages) -> str:
+    text = unicodedata.normalize("NFC", text).replace("œ", "oe").replace("Œ", "Oe")
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", GROUPING.sub("'", text)).strip()
+    text = respell(text, languages)
+    note = cue(languages, "gift_note").search(fold(text))
+    return text[: note.start()] if note else text  # what goes on the card is not about the brief

@@ -1,10 +1,8 @@
 """Puts the rules together: a message in, its facts out."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
 from typing import Literal
 
 from agent.models.builtin.reader.age import read_age
@@ -27,7 +25,7 @@ Topic = Literal["recipient", "budget", "interests", "age"]
 class Reading:
     """What one message says. Words are in English, whatever the language of the message."""
 
-    language: Literal["en", "fr"] | None = None
+    language: str | None = None
     relationship: str | None = None
     gender: Literal["female", "male"] | None = None
     age: int | None = None
@@ -79,15 +77,6 @@ def read(text: str, expecting: Topic | None = None, today: date | None = None) -
         country=country,
         needed_by=read_deadline(message, today or date.today()),
     )
-
-
-def language_of(latest_first: Iterable[str]) -> str:
-    return next(filter(None, map(_language, latest_first)), "en")
-
-
-@lru_cache(maxsize=4096)
-def _language(text: str) -> str | None:
-    return Message(text).language
 
 
 def _has_no_limit(message: Message, expecting: Topic | None) -> bool:

@@ -1,5 +1,6 @@
 """Who the gift is for, and why."""
 
+from itertools import pairwise
 from typing import Literal
 
 from agent.models.builtin.reader.message import Mention, Message
@@ -20,7 +21,18 @@ def read_recipient(message: Message) -> Mention | None:
     likelihood, person = max(people, key=lambda each: each[0], default=(0, None))
     if likelihood < 2 and (work := next(message.find("at_work"), None)):
         return Mention(work.start(), work.end(), "coworker", False)
+    if person and likelihood == 0 and (living := _still_to_be_given(message)):
+        return living
     return person if likelihood > 0 else next(iter(message.mentions("implied_relations")), None)
+
+
+def _still_to_be_given(message: Message) -> Mention | None:
+    """With nobody likelier: the friend in "my friend's husband died", or the host in "chez ma sœur"."""
+    people = message.mentions("relations")
+    for one, other in pairwise(people):
+        if message.after(other.end, "departed"):
+            return other if message.spans(one.end, other.start, "owner_last") else one
+    return next((person for person in people if message.before(person.start, "hosted_by")), None)
 
 
 def people_in(message: Message) -> list[Mention]:
@@ -80,7 +92,11 @@ def read_closeness(message: Message) -> Literal["close", "distant"] | None:
 
 
 def read_profession(message: Message) -> str | None:
-    jobs = (job for job in message.mentions("professions") if not message.before(job.start, "bystander"))
+    jobs = (
+        job
+        for job in message.mentions("professions")
+        if not (message.before(job.start, "bystander") or message.text.startswith("'s ", job.end))
+    )
     return next((job.name for job in jobs if not job.needs_cue or message.before(job.start, "works")), None)
 
 

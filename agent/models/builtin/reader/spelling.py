@@ -1,4 +1,4 @@
-"""Tells a message's language and mends its typos."""
+"""Mends a message's typos."""
 
 import re
 from collections import defaultdict
@@ -6,27 +6,13 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
-from data.vocabulary import BOTH, WORD, Language, Languages, cue, fold, load, phrases, singular
+from data.vocabulary import BOTH, WORD, Languages, fold, load, phrases, singular
 
 TABLES = ("relations", "occasions", "interests", "things", "professions")
 
 
-def language_of(text: str) -> Language | None:
-    folded = fold(text)
-    english, french = (len(cue((language,), "language").findall(folded)) for language in BOTH)
-    if english == french:  # too short for grammar, as in "jardinage, échecs"
-        words = [singular(word) for word in WORD.findall(folded)]
-        english, french = (sum(word in _own_words(language) for word in words) for language in BOTH)
-    return None if english == french else "en" if english > french else "fr"
-
-
 def respell(text: str, languages: Languages) -> str:
     return re.sub(r"(?<![\w'’])[^\W\d_]+", lambda word: _mend(word[0], languages), text)
-
-
-@cache
-def _own_words(language: Language) -> set[str]:
-    return {key[0] for table in TABLES for key in phrases((language,), table) if len(key) == 1}
 
 
 @cache

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from agent.models.builtin.reader.message import Message
+from agent.models.builtin.reader.names import LONGEST_NAME, surely_unwanted, with_the_taggers_view
 from agent.models.builtin.reader.pieces import Piece
 from agent.models.builtin.reader.stances import CONTENT, NEGATIVE, Item, list_items
 from data.vocabulary import load
 
 OPEN = ("likes", "does", "avoids", "owns")  # plain enough to trust with words we do not know
-LONGEST_NAME = 4  # words
 INITIALS = re.compile(r"\b(\w)\.(\w)\b\.? ?")  # "t.v."
 
 
@@ -21,7 +21,14 @@ def read_tastes(message: Message, asked: bool, for_other: bool) -> tuple[tuple[s
         for name, is_liked in _verdicts(message, item, [name for name in liked if liked[name]]):
             if not is_liked or (item.stance == "likes" and item.first) or name not in liked:
                 liked[name] = is_liked  # a passing mention does not undo an exclusion
+    liked = liked if asked else with_the_taggers_view(liked, message, for_other)
     return tuple(name for name in liked if liked[name]), tuple(name for name in liked if not liked[name])
+
+
+def plainly_ruled_out(text: str) -> list[str]:
+    """What both the rules and the tagger take for an exclusion, in a sentence that asks for something else."""
+    message = Message(text)
+    return [name for name in read_tastes(message, False, True)[1] if surely_unwanted(name, message)]
 
 
 def _verdicts(message: Message, item: Item, interests: list[str]) -> Iterator[tuple[str, bool]]:

@@ -38,7 +38,7 @@ def _waiting_order(scene: Scene) -> Exchange | None:
 def _fitting(names: list[str], said: str) -> list[str]:
     """The options with the most of their parts named. Words inside a longer part count for that one only."""
     said = plain(said).replace("'", "")  # or "I'm" would name size M
-    for word, size in word_list("wishes")["sizes"].items():
+    for word, size in word_list("pointing")["sizes"].items():
         if not any(mentions(name, [word]) for name in names):
             said = re.sub(rf"\b{word}\b", size, said)
 

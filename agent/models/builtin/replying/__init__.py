@@ -1,0 +1,1 @@
+"""What the planner does about it: search, show, answer, order, or ask."""

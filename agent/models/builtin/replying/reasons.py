@@ -1,0 +1,68 @@
+"""Why each gift: something that the shopper said, and then what is particular to that gift."""
+
+from collections import Counter
+
+from agent.models.builtin.scene import Json, Scene
+from data.text import word_list
+from tools.shopping.brief import Brief
+
+
+def with_reasons(scene: Scene, gifts: list[Json]) -> list[Json]:
+    """As present_gifts takes them. A card that is on show keeps the reason that it has."""
+    kept = sum(not gift.keys() & {"for", "close_to"} for gift in gifts)
+    used: Counter[str] = Counter({"because": len(scene.as_it_was)} if kept else {})
+    return [
+        {"id": gift["id"], "reason": reason_for(scene, scene.brief, gift, used), "score": _score(gift, place)}
+        if gift.keys() & {"for", "close_to"}
+        else {"id": gift["id"]}
+        for place, gift in enumerate(gifts)
+    ]
+
+
+def reason_for(scene: Scene, brief: Brief, row: Json, used: Counter[str]) -> str:
+    """`used` counts the ties made so far, so that no two cards begin alike."""
+    phrase = row.get("for") or row["close_to"]
+    felt = next((feel for feel in reversed(brief.feel) if feel in row.get("feel", ())), None)
+    if phrase in brief.interests:
+        key = "because" if "for" in row else "because_close"
+    elif phrase == brief.situation:
+        key = f"because_{phrase}"
+    elif phrase in (brief.occasion, brief.profession):
+        key = "because_mentioned"
+    elif is_general(phrase):
+        key = "because_felt" if felt else "because_kind" if brief.kind else "because_anyone"
+    else:
+        key = "because_asked" if "for" in row else "because_similar"
+    values = {"kind": brief.written("kind", scene.language), "feel": felt and scene.words(f"feel_{felt}")}
+    ties = scene.words(key, it=scene.term(phrase), who=who(scene, brief), **values)
+    tie = ties[used[key] % len(ties)]
+    used[key] += 1
+    parts = (
+        tie[:1].upper() + tie[1:],
+        felt and key != "because_felt" and scene.words(f"because_{felt}"),
+        row.get("tip"),
+    )
+    return " ".join(part for part in parts if part)[:400]
+
+
+def is_general(phrase: str) -> bool:
+    """Searched for on the planner's own initiative."""
+    words = word_list("kinds")
+    return phrase in words["broad"] or phrase in ", ".join(words["searches"].values()).split(", ")
+
+
+def who(scene: Scene, brief: Brief) -> str:
+    """ "your father", a name, or "this person"."""
+    if brief.name or brief.relationship in (None, "self"):
+        return brief.name or str(scene.words("yourself" if brief.relationship else "this_person"))
+    relationship = scene.term(brief.relationship or "")
+    is_plural = (brief.relationship or "").endswith(("ts", "ds", "rs", "ws", "children"))
+    return str(scene.words("your_plural" if is_plural else "your", it=relationship))
+
+
+def _score(row: Json, place: int) -> float:
+    return round(
+        (0.6 if is_general(row.get("for") or row["close_to"]) else 0.95 if "for" in row else 0.7)
+        - 0.03 * place,
+        2,
+    )
