@@ -1,5 +1,6 @@
 """A turn of the built-in planner: how long it takes, and what a long conversation costs in time and space."""
 
+import re
 import sqlite3
 from contextlib import closing
 from itertools import cycle
@@ -14,6 +15,8 @@ from agent.service import GiftGenius
 from agent.store.log import Log
 from bench.measure import REQUESTS, p95, report, seconds
 from data.settings import Settings
+from evals.suites import talk_suite
+from evals.talk.conversations import HELD_OUT
 
 # Ten turns, repeated, so that early and late turns do the same work.
 ROUND = (
@@ -34,6 +37,7 @@ def main() -> None:
     app = GiftGenius(Settings())
     app.catalog.index().settled.wait()
     _first_turns(app)
+    _follow_ups(app)
     _long_conversation(app)
 
 
@@ -45,6 +49,15 @@ def _first_turns(app: GiftGenius) -> None:
         took = seconds(app.play, log, actions.say(request))
         samples += [took] * bool(log.state.shopping.cards)
     report(f"Message to cards, p95 of {len(samples)} requests", p95(samples) * 1000, "ms", 150)
+
+
+def _follow_ups(app: GiftGenius) -> None:
+    samples = []
+    for task in talk_suite(HELD_OUT).tasks:
+        log = app.conversations.create(task.id)
+        messages = (re.sub(r"\{.*?\}", "first one", move) for move in task.moves)
+        samples += [seconds(app.play, log, actions.say(text)) for text in messages if re.search(r"\w", text)]
+    report(f"A turn of a conversation, p95 of {len(samples)}", p95(samples) * 1000, "ms", 150)
 
 
 def _long_conversation(app: GiftGenius) -> None:

@@ -35,7 +35,7 @@ def run_suite(
     model = app.model or app.models.get(choice)
     before = baseline.load(suite.name, choice.name, chosen.pattern)
 
-    playing = (play(app, task, suite.grade, config) for task in suite.tasks * repeats)
+    playing = (play(app, task, suite.grade, config, suite.by_turn) for task in suite.tasks * repeats)
     outcomes = list(
         watch(playing, len(suite.tasks) * repeats, f"{suite.name}, {chosen.pattern} pattern: {model.label}")
     )

@@ -47,7 +47,11 @@ def grade_ending(shopper: Shopper) -> tuple[list[str], Counts]:
 
 
 def play(
-    app: GiftGenius, task: Task, grade: Grader = grade_ending, config: Mapping[str, object] | None = None
+    app: GiftGenius,
+    task: Task,
+    grade: Grader = grade_ending,
+    config: Mapping[str, object] | None = None,
+    by_turn: bool = False,
 ) -> Outcome:
     """`config` is applied to the new conversation, as in `actions.configure`."""
     app.catalog.index().settled.wait()
@@ -56,7 +60,8 @@ def play(
         log.act(actions.configure(**config))
     shopper, started = Shopper(app, log, task), time.monotonic()
     try:
-        shopper.play()
+        if not by_turn:
+            shopper.play()
         found, counts = grade(shopper)
     except Exception as error:  # one task's crash is its failure, and must not cost a long run the rest
         found = [str(error) if isinstance(error, Problem) else f"crashed: {type(error).__name__}"]

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from data.errors import Problem
-from evals.labelled import DEVELOPMENT, Labelled, read_requests
+from evals.labelled import DEVELOPMENT, Labelled, read_lines, read_requests
 from evals.reading import grade_reading
 from evals.runner import Grader, grade_ending
+from evals.talk.conversations import Conversation, play_and_grade
 from evals.task import Expect, Task
 
 TASKS = Path(__file__).parent / "tasks" / "shopping.toml"
@@ -25,6 +26,7 @@ class Suite:
     grade: Grader = grade_ending
     essential: tuple[str, ...] = ()  # tasks that must always pass
     floor: float = 0  # the share of the others that must
+    by_turn: bool = False  # its grader makes the moves, and judges each
 
     def only(self, ids: Sequence[str]) -> "Suite":
         if unknown := set(ids) - {task.id for task in self.tasks}:
@@ -44,6 +46,19 @@ def reading_suite(file: Path) -> Suite:
         f"reading-{file.stem}",
         tuple(Task(id=name, moves=(request.text,)) for name, request in requests.items()),
         grade=lambda shopper: grade_reading(shopper, requests[shopper.task.id].expect),
+    )
+
+
+def talk_suite(file: Path) -> Suite:
+    talks = {
+        talk.id: talk
+        for talk in read_lines(file, Conversation, '{"id": ..., "turns": [{"say": ..., "expect": {...}}]}')
+    }
+    return Suite(
+        f"talk-{file.stem}",
+        tuple(Task(id=name, moves=tuple(turn.say for turn in talk.turns)) for name, talk in talks.items()),
+        grade=lambda shopper: play_and_grade(shopper, talks[shopper.task.id]),
+        by_turn=True,
     )
 
 

@@ -12,9 +12,11 @@ from data.settings import load_settings
 
 def evaluate(
     suite: Annotated[
-        Literal["shopping", "requests", "reading"], typer.Option(help="What to play.")
+        Literal["shopping", "requests", "reading", "talk"], typer.Option(help="What to play.")
     ] = "shopping",
-    file: Annotated[Path | None, typer.Option(help="Labelled requests for the reading suite.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="Your own cases, for the reading or the talk suite.")
+    ] = None,
     only: Annotated[str | None, typer.Option(metavar="ID,...", help="Only these tasks.")] = None,
     pattern: Annotated[Pattern, typer.Option(help="Who chooses the steps: see docs/patterns.md.")] = "agent",
     repeats: Annotated[int, typer.Option(min=1, help="Play each task k times, for pass^k.")] = 1,
@@ -27,13 +29,16 @@ def evaluate(
     from evals.display import Display, JsonDisplay
     from evals.evaluation import run_suite
     from evals.labelled import HELD_OUT
+    from evals.talk import conversations
 
     if save and only:
         raise Problem("A baseline covers a whole suite, so --save cannot go with --only.")
-    if file and suite != "reading":
-        raise Problem("--file goes with --suite reading.")
+    if file and suite not in ("reading", "talk"):
+        raise Problem("--file goes with --suite reading or --suite talk.")
     if suite == "reading":
         chosen = suites.reading_suite(file or HELD_OUT)
+    elif suite == "talk":
+        chosen = suites.talk_suite(file or conversations.HELD_OUT)
     else:
         chosen = suites.requests_suite() if suite == "requests" else suites.shopping_suite()
     if only:
