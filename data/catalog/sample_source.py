@@ -23,6 +23,11 @@ def sample_fingerprint() -> str:
 
 
 def sample_products() -> list[Product]:
+    return list(_parsed())
+
+
+@cache
+def _parsed() -> list[Product]:
     return [_product(row) for row in _rows(FILES)]
 
 

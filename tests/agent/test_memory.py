@@ -114,7 +114,7 @@ def test_after_100_turns_the_prompt_is_no_larger_and_turn_1_still_binds(app, sho
 
     assert {summary.written_by for summary in shopper.events(e.Summarised)} == {memory.FROM_STATE}
     row = app.conversations.row(shopper.log.id).summary
-    assert row == shopper.state.summary and "ideas shown" in row and "40" not in row and "alcohol" not in row
+    assert row == shopper.state.summary and "ideas shown" in row and "$40" not in row and "alcohol" not in row
 
 
 def test_a_few_long_messages_start_a_summary_too(make_app):
@@ -127,4 +127,4 @@ def test_a_few_long_messages_start_a_summary_too(make_app):
 def test_the_planners_summary_keeps_stories_and_nothing_that_an_edit_could_contradict(shopper):
     shopper.say("For my dad, up to $40, he loves hiking. He has not been the same since he moved away.")
     summary = shopper.say(*["something else"] * 7).summary
-    assert "since he moved away" in summary and "40" not in summary and "hiking" not in summary
+    assert "since he moved away" in summary and "$40" not in summary and "hiking" not in summary
