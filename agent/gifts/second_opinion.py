@@ -1,4 +1,4 @@
-"""What the rule-based reader finds in the shopper's messages that the brief lacks or contradicts.
+"""What the planner's reader finds in the shopper's messages that the brief lacks or contradicts.
 
 It only adds a line, to a tool's result or to the approval card. It never writes, refuses or reroutes.
 """
