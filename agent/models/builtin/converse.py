@@ -5,13 +5,12 @@ from agent.models.builtin.hearing.wishes import ASKING, GOING_BACK, ORDERING, RE
 from agent.models.builtin.replying import asides, ordering, questions
 from agent.models.builtin.replying.acknowledging import acknowledge
 from agent.models.builtin.replying.presenting import present, present_again
-from agent.models.builtin.replying.searching import foreseen, next_question, search
-from agent.models.builtin.scene import Json, Scene
+from agent.models.builtin.replying.searching import foreseen, leaves_the_person, next_question, search
+from agent.models.builtin.scene import NOTING, Json, Scene
 from agent.models.protocol import Message
 from data.money import has_rate
 from data.text import mentions
 
-NOTING = ("update_brief", "plan_searches")
 BACK_TO = {"undo": "undo", "back": "previous_cards", "back/first": "first_cards", "restart": "start_again"}
 LEAVES_THE_CARDS = {"gender", "name", "quote"}
 
@@ -67,8 +66,7 @@ def _can_go_on(scene: Scene, heard: Heard, changes: Json) -> bool:
 
 
 def _conclude(scene: Scene, heard: Heard) -> Message:
-    noted = next((done for done in scene.since if done.call.name in NOTING and not done.failed), None)
-    changes, lines = noted.arguments if noted else {}, _so_far(scene, heard)
+    changes, lines = scene.noted, _so_far(scene, heard)
     if (currency := changes.get("currency")) and currency != scene.brief.currency and not has_rate(currency):
         return scene.ask(scene.words("no_rate", currency=currency), scene.words("chips_budget"))
     if move := ordering.order(scene, heard, lines):
@@ -109,6 +107,6 @@ def _toward_cards(scene: Scene, heard: Heard, changes: Json) -> Message:
     """`changes` are those that are being noted in the same reply."""
     brief = foreseen(scene, changes)
     is_asked_for = telling.sought(heard) and (brief.currency or brief.no_limit or not brief.who)
-    is_new = "relationship" in changes and bool(scene.brief.who) and not changes.get("same_person")
+    is_new = leaves_the_person(scene, changes)
     question = None if is_asked_for or heard.last("surprise") else next_question(scene, brief, is_new)
     return question or scene.call("search_gifts", **search(scene, heard, brief, changes))

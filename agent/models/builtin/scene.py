@@ -29,6 +29,7 @@ from tools.shopping.state import Said
 
 Json = dict[str, Any]
 BY_HAND = tuple(f"{NOTICE} {notice}" for notice in (BriefEdited.notice, Undone.notice, PRESSED))
+NOTING = ("update_brief", "plan_searches")
 LOOK_UPS = ("get_gift_details", "check_availability")
 
 
@@ -92,7 +93,7 @@ class Scene:
     @cached_property
     def as_it_was(self) -> list[Json]:
         """The cards that the shopper had before them, though a new brief may since have withdrawn some."""
-        is_short = any(each.get("cards_withdrawn") for each in self.results("update_brief", "plan_searches"))
+        is_short = any(each.get("cards_withdrawn") for each in self.results(*NOTING))
         is_short |= bool(self.pressed and self.pressed.wish == "reject")
         cards: list[Json] = self.earlier_cards[0] if is_short and self.earlier_cards else self.cards
         return cards
@@ -110,6 +111,13 @@ class Scene:
     def results(self, *tools: str) -> list[Json]:
         """What these tools have answered since the shopper spoke."""
         return [done.data for done in self.since if done.call.name in tools and not done.failed]
+
+    @cached_property
+    def noted(self) -> Json:
+        """What has been written into the brief since the shopper spoke."""
+        return next(
+            (done.arguments for done in self.since if done.call.name in NOTING and not done.failed), {}
+        )
 
     def said_since(self, done: Exchange) -> list[str]:
         return [message.text for message in self._after(done) if _from_shopper(message)]

@@ -194,7 +194,7 @@ def _lifted(scene: Scene, heard: Heard) -> list[str]:
             e
             for e in avoid
             for name in names
-            if among(name, [e]) or _share_a_trait(name, e, wish.act == "lift")
+            if among(name, [e]) or (wish.act == "lift" and _share_a_trait(name, e))
         ]
         lifted += same or (avoid[-1:] if wish.act == "lift" and (not names or len(avoid) == 1) else ())
     return lifted
@@ -208,14 +208,14 @@ def _allowed(wish: Wish) -> list[str]:
     return [name for name in names if name not in plainly_ruled_out(text)] or names
 
 
-def _share_a_trait(name: str, entry: str, loosely: bool) -> bool:
+def _share_a_trait(name: str, entry: str) -> bool:
     drinks = (
         {"alcohol"}
         if mentions(name, word_list("taboos")["traits"]["alcohol"]["telltale"].split(", "))
         else set()
     )
     traits = traits_named(stems(name)) | drinks
-    return loosely and bool(stems(name) & stems(entry) or traits & traits_named(stems(entry)))
+    return bool(stems(name) & stems(entry) or traits & traits_named(stems(entry)))
 
 
 def _wished(scene: Scene, heard: Heard, forget: list[str]) -> Json:

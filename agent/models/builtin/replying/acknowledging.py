@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from agent.models.builtin.replying.reasons import who
-from agent.models.builtin.replying.searching import noted
 from agent.models.builtin.scene import Json, Scene
 from tools.shopping.brief import BUDGET
 from tools.shopping.revision import MAX_INTERESTS, among
@@ -11,7 +10,7 @@ from tools.shopping.revision import MAX_INTERESTS, among
 
 def acknowledge(scene: Scene) -> str:
     """What this turn changed. With a person's first cards, all that is known of them."""
-    changes = noted(scene)
+    changes = scene.noted
     is_first = not scene.as_it_was or "relationship" in changes
     if is_first and not scene.results("search_gifts"):
         return ""

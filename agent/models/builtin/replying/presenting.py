@@ -5,8 +5,8 @@ from statistics import mean
 
 from agent.models.builtin.hearing.telling import sought
 from agent.models.builtin.hearing.wishes import REFINING, Heard, Wish
-from agent.models.builtin.replying.reasons import with_reasons
-from agent.models.builtin.replying.searching import bundle_size, is_raised, noted
+from agent.models.builtin.replying.reasons import found_by, with_reasons
+from agent.models.builtin.replying.searching import bundle_size, is_raised
 from agent.models.builtin.scene import Json, Scene
 from agent.models.protocol import Message
 from data.money import Money
@@ -57,7 +57,7 @@ def present(scene: Scene, heard: Heard, lines: list[str]) -> Message:
         )
     if not chosen or (scene.cards == scene.as_it_was and all(gift in scene.cards for gift in chosen)):
         return _nothing_fits(scene, heard, lines)
-    is_delicate = "situation" in noted(scene) or (scene.brief.situation and not scene.as_it_was)
+    is_delicate = "situation" in scene.noted or (scene.brief.situation and not scene.as_it_was)
     opening = [scene.words(f"intro_{scene.brief.situation}")] if is_delicate else []  # before any business
     remarks = [
         line
@@ -77,7 +77,7 @@ def present_again(scene: Scene, wish: Wish, gone_back: Json) -> Message:
 
 def _arranged(scene: Scene, heard: Heard, rows: list[Json], wanted: int) -> list[Json]:
     """A card that the shopper did not object to stays, where the request allows."""
-    changes, old = noted(scene), scene.cards
+    changes, old = scene.noted, scene.cards
     if scene.brief.feel:
         rows = sorted(rows, key=lambda row: scene.brief.feel[-1] not in row.get("feel", ()))
     new = [row for row in rows if row["id"] not in _ids(old)]
@@ -119,7 +119,7 @@ def _arranged(scene: Scene, heard: Heard, rows: list[Json], wanted: int) -> list
 
 def _is_padding(gift: Json, scene: Scene) -> bool:
     """A general favourite, for someone whose interests are known."""
-    brief, phrase = scene.brief, gift.get("for") or gift.get("close_to")
+    brief, phrase = scene.brief, found_by(gift)
     is_general = phrase in word_list("kinds")["broad"] and phrase not in brief.interests
     return bool(is_general and brief.interests and scene.as_it_was and not (brief.kind or brief.feel))
 
@@ -129,7 +129,7 @@ def _ids(gifts: list[Json]) -> set[str]:
 
 
 def _remarks(scene: Scene, heard: Heard, chosen: list[Json], wanted: int) -> list[str]:
-    brief, changes = scene.brief, noted(scene)
+    brief, changes = scene.brief, scene.noted
     replaced = len(_ids(chosen) - _ids(scene.as_it_was))
     is_few = len(chosen) < (wanted if brief.count else FEWEST)
     wish = heard.last("cheaper", "fancier", "like", "more", "none")
@@ -198,7 +198,7 @@ def _nothing_fits(scene: Scene, heard: Heard, lines: list[str], is_said: bool = 
 
 def _absent(scene: Scene, heard: Heard) -> list[str]:
     unknown = [phrase for each in scene.results("search_gifts") for phrase in each.get("not_in_catalog", ())]
-    is_news = noted(scene).get("interests", ()) if scene.as_it_was else scene.brief.interests
+    is_news = scene.noted.get("interests", ()) if scene.as_it_was else scene.brief.interests
     return [scene.term(phrase) for phrase in unknown if phrase in is_news and phrase not in sought(heard)]
 
 

@@ -21,7 +21,7 @@ FROM_THE_CARDS = ("total", "left", "ask/price", "ask/cheapest", "ask/dearest")
 def look_ups(scene: Scene, heard: Heard) -> list[Message]:
     wanted: dict[str, list[Json]] = {}
     for wish in heard.all(*ASKING, "like"):
-        tool = "check_availability" if wish.act == "ask/delivery" else "get_gift_details"
+        tool = _tool_for(wish)
         if wish.act not in FROM_THE_CARDS and not scene.results(tool):
             wanted.setdefault(tool, []).extend(_subjects(scene, wish))
     ids = {tool: list(dict.fromkeys(card["id"] for card in cards))[:10] for tool, cards in wanted.items()}
@@ -31,13 +31,17 @@ def look_ups(scene: Scene, heard: Heard) -> list[Message]:
 def answers(scene: Scene, heard: Heard) -> Iterator[str]:
     said = []
     for wish in (each for each in heard.all(*ASKING) if not (each.act == "why" and heard.last("pick"))):
-        tool = "check_availability" if wish.act == "ask/delivery" else "get_gift_details"
+        tool = _tool_for(wish)
         rows = {row["id"]: row for result in scene.results(tool) for row in result["gifts"]}
         cards = _subjects(scene, wish)
         gifts = cards if wish.act in FROM_THE_CARDS else [c | rows[c["id"]] for c in cards if c["id"] in rows]
         if gifts and (answer := ANSWERS.get(wish.act, _feature)(scene, wish, gifts)) not in said:
             said.append(answer)
             yield answer
+
+
+def _tool_for(wish: Wish) -> str:
+    return "check_availability" if wish.act == "ask/delivery" else "get_gift_details"
 
 
 def _subjects(scene: Scene, wish: Wish) -> list[Json]:
@@ -82,10 +86,9 @@ def _which(scene: Scene, wish: Wish, gifts: list[Json]) -> str:
 
 def _tells(wish: Wish, gift: Json) -> bool:
     """Whether the listing speaks of what was asked."""
-    text = wish.text
-    for pointer in reversed(wish.pointers):
-        text = text[: pointer.start] + text[pointer.end :]
-    asked = {stem for stem in stems(text) - stems(word_list("pointing")["filler"]) if len(stem) > 3}
+    asked = {
+        stem for stem in stems(_unpointed(wish)) - stems(word_list("pointing")["filler"]) if len(stem) > 3
+    }
     listing = " ".join([gift.get("about", ""), *gift.get("options", ()), *gift.get("feel", ()), gift["kind"]])
     return bool(
         (asked - stems(word_list("listings")["asking"]))

@@ -9,11 +9,11 @@ from tools.shopping.brief import Brief
 
 def with_reasons(scene: Scene, gifts: list[Json]) -> list[Json]:
     """As present_gifts takes them. A card that is on show keeps the reason that it has."""
-    kept = sum(not gift.keys() & {"for", "close_to"} for gift in gifts)
+    kept = sum(not found_by(gift) for gift in gifts)
     used: Counter[str] = Counter({"because": len(scene.as_it_was)} if kept else {})
     return [
         {"id": gift["id"], "reason": reason_for(scene, scene.brief, gift, used), "score": _score(gift, place)}
-        if gift.keys() & {"for", "close_to"}
+        if found_by(gift)
         else {"id": gift["id"]}
         for place, gift in enumerate(gifts)
     ]
@@ -21,7 +21,7 @@ def with_reasons(scene: Scene, gifts: list[Json]) -> list[Json]:
 
 def reason_for(scene: Scene, brief: Brief, row: Json, used: Counter[str]) -> str:
     """`used` counts the ties made so far, so that no two cards begin alike."""
-    phrase = row.get("for") or row["close_to"]
+    phrase = found_by(row)
     felt = next((feel for feel in reversed(brief.feel) if feel in row.get("feel", ())), None)
     if phrase in brief.interests:
         key = "because" if "for" in row else "because_close"
@@ -45,6 +45,11 @@ def reason_for(scene: Scene, brief: Brief, row: Json, used: Counter[str]) -> str
     return " ".join(part for part in parts if part)[:400]
 
 
+def found_by(gift: Json) -> str:
+    """The phrase that a search's row matched. A card on show has none."""
+    return str(gift.get("for") or gift.get("close_to") or "")
+
+
 def is_general(phrase: str) -> bool:
     """Searched for on the planner's own initiative."""
     words = word_list("kinds")
@@ -62,7 +67,6 @@ def who(scene: Scene, brief: Brief) -> str:
 
 def _score(row: Json, place: int) -> float:
     return round(
-        (0.6 if is_general(row.get("for") or row["close_to"]) else 0.95 if "for" in row else 0.7)
-        - 0.03 * place,
+        (0.6 if is_general(found_by(row)) else 0.95 if "for" in row else 0.7) - 0.03 * place,
         2,
     )

@@ -20,10 +20,13 @@ CHILD = 13
 RESTARTS_THE_SEARCH = {"relationship", "situation", "kind", "feel", "occasion", "profession"}
 
 
+def leaves_the_person(scene: Scene, changes: Json) -> bool:
+    return "relationship" in changes and bool(scene.brief.who) and not changes.get("same_person")
+
+
 def foreseen(scene: Scene, changes: Json) -> Brief:
     """The brief once these changes are noted, as far as it bears on what to ask or search for."""
-    is_new = "relationship" in changes and scene.brief.who and not changes.get("same_person")
-    brief = Brief() if is_new else scene.brief
+    brief = Brief() if leaves_the_person(scene, changes) else scene.brief
     plain = ("relationship", "age", "profession", "occasion", "situation", "kind", "feel")
     values: Json = {name: changes[name] for name in plain if name in changes}
     currency = changes.get("currency") or brief.currency or DEFAULT_CURRENCY
@@ -50,7 +53,7 @@ def next_question(scene: Scene, brief: Brief, is_new_person: bool = False) -> Me
 
 def search(scene: Scene, heard: Heard, brief: Brief, changes: Json) -> Json:
     """Refinements add up: the last search's words and prices hold until something replaces them."""
-    changes = changes or noted(scene)
+    changes = changes or scene.noted
     is_same = not changes.keys() & {"relationship", *BUDGET, "currency"} and "budget" not in changes.get(
         "forget", ()
     )
@@ -79,11 +82,6 @@ def search(scene: Scene, heard: Heard, brief: Brief, changes: Json) -> Json:
         "max_price": high,
         "only_new": only_new,
     }
-
-
-def noted(scene: Scene) -> Json:
-    calls = (done for done in scene.since if done.call.name in ("update_brief", "plan_searches"))
-    return next((done.arguments for done in calls if not done.failed), {})
 
 
 def is_raised(scene: Scene, brief: Brief, changes: Json) -> bool:
