@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-postgres test-model bench train lint install
+.PHONY: run test test-postgres test-model test-live bench train lint install
 
 run: install
 	$(BIN)/giftgenius
@@ -14,6 +14,10 @@ test-postgres: .venv/dev-installed
 	@test -n "$$TEST_POSTGRES_URL" || { echo "Set TEST_POSTGRES_URL to a server where databases may be created."; exit 1; }
 	$(BIN)/pytest -n 2 tests/data/test_database.py tests/data/test_catalog.py tests/agent/test_approval.py \
 		tests/agent/test_conversations.py tests/agent/test_visitors.py tests/tools/test_checkout.py tests/tools/test_people.py
+
+# Against real services. Each test runs when its setting is given, and otherwise says what it needs.
+test-live: .venv/dev-installed
+	$(BIN)/pytest tests/live
 
 bench: .venv/dev-installed .venv-frameworks/installed
 	$(BIN)/python -m bench $(ONLY)

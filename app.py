@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from ui.web import catalog, chat, compare, demos, identity, people
+from ui.web import catalog, chat, compare, demos, identity, people, style
 from ui.web.inspector import page as inspect
-from ui.web.visit import is_host, problems_as_messages
+from ui.web.visit import arrive_at, is_host, problems_as_messages
 
 # Each page sets its own layout: given two in one redraw, the browser may keep the first.
 st.set_page_config(page_title="GiftGenius", page_icon="🎁")
 st.session_state.pop("language", None)  # only the chat follows the shopper's
+style.apply()
 with problems_as_messages():
     if not is_host():
         identity.admit()
@@ -20,4 +21,6 @@ with problems_as_messages():
         st.Page(demos.page, title="Demos", url_path="demos"),
         st.Page(compare.page, title="Compare", url_path="compare"),
     ]
-    st.navigation(st.session_state["pages"], position="top").run()
+    page = st.navigation(st.session_state["pages"], position="top")
+    arrive_at(page.url_path)
+    page.run()

@@ -59,6 +59,7 @@ class Config(Frozen):
     step_mode: bool = False
     summarise: bool = True
     guided: bool | None = None
+    live_search: bool | None = None
 
     def model_or(self, settings: Settings) -> ModelChoice:
         name = settings.model or (OPENAI_DEFAULT if settings.openai_api_key else BUILTIN)
@@ -66,6 +67,12 @@ class Config(Frozen):
 
     def guided_or(self, settings: Settings) -> bool:
         return settings.guided if self.guided is None else self.guided
+
+    def live_search_or(self, settings: Settings) -> bool:
+        """Off until the shopper or the host chooses it, and for good if the host says so."""
+        if settings.live_search == "off":
+            return False
+        return bool(settings.live_search) if self.live_search is None else self.live_search
 
     def limits_or(self, settings: Settings) -> Limits:
         model = self.model_or(settings)

@@ -13,6 +13,7 @@ from agent.state import State
 from agent.store.app import App
 from agent.store.log import LOCAL, Log
 from data.catalog.embeddings import shared_embedder
+from data.catalog.live.shops import LiveShops
 from data.catalog.store import Catalog
 from data.errors import Problem
 from data.settings import Settings
@@ -28,6 +29,7 @@ class GiftGenius(App):
         super().__init__(GIFTS, settings, model)
         self.catalog = Catalog(self.database, shared_embedder(settings.embedding_model, settings.cache))
         self.checkout: Checkout = open_checkout(settings, self.database)
+        self.shops = LiveShops.chosen_in(settings)
 
     def people(self, owner: str = LOCAL) -> People:
         return People(self.database, owner)
@@ -55,10 +57,18 @@ class GiftGenius(App):
         return GIFTS, Toolbox(tools, PATTERN_TOOLS)
 
     def context(self, log: Log, state: State) -> Context:
-        shopping, people, by_model = state.shopping, self._people_of(log), state.caller == "model"
-        language, by_llm = self.language(state), not self._is_planner(state)
         return Context(
-            log.id, shopping, self.catalog, self.checkout, date.today(), people, by_model, language, by_llm
+            log.id,
+            state.shopping,
+            self.catalog,
+            self.checkout,
+            date.today(),
+            self._people_of(log),
+            by_model=state.caller == "model",
+            language=self.language(state),
+            by_llm=not self._is_planner(state),
+            shops=self.shops if log.owner == LOCAL else None,  # an experiment or a trace calls no shop
+            searches_shops=state.config.live_search_or(self.settings),
         )
 
     def _is_planner(self, state: State) -> bool:

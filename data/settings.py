@@ -37,6 +37,15 @@ def check_folder(path: Path) -> Path:
         raise ValueError(f"{path.parts[0]} is nobody's home folder") from None
 
 
+def check_switch(text: str) -> str:
+    word = text.strip().lower()
+    if word in ("on", "true", "1", "yes", "off", "false", "0", "no"):
+        return "on" if word in ("on", "true", "1", "yes") else "off"
+    if "://" not in word:
+        raise ValueError("it is on, off, or an address such as https://mcp.shop.com/")
+    return check_address(text)
+
+
 Folder = Annotated[Path, AfterValidator(check_folder)]
 Address = Annotated[str, AfterValidator(check_address)]
 Key = Annotated[SecretStr, AfterValidator(check_key)]
@@ -64,6 +73,9 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     url: Address = "http://localhost:8501"
+
+    live_search: Annotated[str, AfterValidator(check_switch)] | None = None
+    live_profile: Address = "https://shopify.dev/ucp/agent-profiles/2026-08-25/valid-with-capabilities.json"
 
     checkout: Literal["local", "stripe", "acp"] = "local"
     stripe_key: Key | None = None

@@ -1,5 +1,6 @@
 """The word lists in data/words/reader, loaded and compiled on first use."""
 
+import csv
 import re
 import tomllib
 import unicodedata
@@ -96,7 +97,23 @@ def _french() -> dict[str, str]:
 
 def term_in(language: str, term: str) -> str:
     """An interest, exclusion, relationship or occasion in the shopper's language; itself if unknown."""
-    return in_french(term) if language == "fr" else term
+    return _proper_names().get(term) or (in_french(term) if language == "fr" else term)
+
+
+@cache
+def fandom_rows() -> list[dict[str, str]]:
+    lines = files("data").joinpath("words/fandoms.psv").read_text("utf-8").splitlines()
+    return list(csv.DictReader(lines, delimiter="|"))
+
+
+@cache
+def _proper_names() -> dict[str, str]:
+    """A brief holds its interests in lower case."""
+    return {
+        row["name"].lower(): row["name"]
+        for row in fandom_rows()
+        if row["name"].lower() not in row["ordinary"].split(",")
+    }
 
 
 def in_french(term: str) -> str:
@@ -112,6 +129,14 @@ def in_french(term: str) -> str:
         return f"matériel de {in_french(name.removesuffix(' gear'))}"
     entry = phrases(("en",), "things").get(_key(name)) or phrases(("en",), "interests").get(_key(name))
     return french.get(entry.name, term) if entry else term
+
+
+def is_a_term(text: str) -> bool:
+    """Whether it is a hobby, a thing, a country or an occasion, however it is capitalised."""
+    return any(
+        _key(text) in phrases(BOTH, table)
+        for table in ("interests", "things", "travel", "occasions", "professions")
+    )
 
 
 def relationship_named(text: str) -> str | None:

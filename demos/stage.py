@@ -108,7 +108,11 @@ class Stage:
     def _open(self) -> GiftGenius:
         # Constructed, not loaded: no key, database or checkout comes in from the environment or .env.
         settings = Settings.model_construct(
-            home=self.folder, cache=self.folder, model=BUILTIN, embedding_model=KEYWORDS_ONLY
+            home=self.folder,
+            cache=self.folder,
+            model=BUILTIN,
+            embedding_model=KEYWORDS_ONLY,
+            live_search="off",
         )
         with _opening:
             return GiftGenius(settings)

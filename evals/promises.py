@@ -33,6 +33,7 @@ def _drafts(log: Log) -> Iterator[str]:
 
 def _cards(log: Log, catalog: Catalog) -> Iterator[str]:
     returned: set[str] = set()
+    offered = log.state.shopping.offered  # by live shops
     for effect in (event.result.effect for event in log.events if isinstance(event, e.ToolReturned)):
         if isinstance(effect, Found):
             returned.update(effect.prices)
@@ -40,7 +41,8 @@ def _cards(log: Log, catalog: Catalog) -> Iterator[str]:
             for product in (card.product for card in effect.cards):
                 if product.id not in returned:
                     yield f"no tool returned the card {product.id}"
-                if not (listed := catalog.get(product.id)) or listed.price != product.price:
+                listed = product if product.id in offered else catalog.get(product.id)
+                if not listed or listed.price != product.price:
                     yield f"the card {product.id} is not in the catalog at {product.price}"
 
 

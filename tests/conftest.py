@@ -19,6 +19,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GIFTGENIUS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIFTGENIUS_EMBEDDING_MODEL", "none")
+    monkeypatch.setenv("GIFTGENIUS_LIVE_SEARCH", "off")  # or the doctor would try the real service
 
 
 @pytest.fixture(autouse=True)

@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from agent import events as e
 from agent.models.protocol import Usage
@@ -15,6 +12,7 @@ from agent.store.log import IMPORTED, Log
 from agent.views.replay import requests
 from tools.checkout.order import Order
 from ui.chapters import chapters
+from ui.templating import TEMPLATES
 from ui.wording import meter
 
 
@@ -22,15 +20,8 @@ def render(log: Log, conversations: Conversations) -> str:
     events, row = list(log.events), conversations.row(log.id)
     runs = list(chapters(events))
     state = runs[-1].state if runs else State()
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters.update(meter=meter, models=_models, tokens=_tokens, cost=_cost)
-    return templates.get_template("html_report.html.jinja").render(
+    TEMPLATES.filters.update(meter=meter, models=_models, tokens=_tokens, cost=_cost)
+    return TEMPLATES.get_template("html_report.html.jinja").render(
         title=row.title if row else "A conversation",
         began=f"{datetime.fromtimestamp(events[0].at, UTC):%d %B %Y, %H:%M} UTC" if events else None,
         imported=log.owner == IMPORTED,

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from agent import actions
 from agent.service import GiftGenius
 from data.catalog.importing.prices import currency_code
-from data.catalog.product import Product
+from data.catalog.product import LIVE, Product
 from data.errors import Problem
 from data.money import Money
 from tools.shopping.brief import Brief
@@ -89,13 +89,17 @@ def make_server(app: GiftGenius) -> MCPServer:
                 raise Problem("There is no such conversation. Leave it out to start one.")
             else:
                 log = known
+            if log.state.config.live_search_or(app.settings):  # the shops' terms may bar passing listings on
+                log.act(actions.configure(live_search=False))
             state = app.play(log, say)
             told = report(log.id, log, app.model_choice(state).label)
         return Recommendation.model_validate(
             told
             | {
                 "gifts": [
-                    _gift(card.product, reason=card.reason, score=card.score) for card in state.shopping.cards
+                    _gift(card.product, reason=card.reason, score=card.score)
+                    for card in state.shopping.cards
+                    if card.product.source != LIVE
                 ],
                 "question": told["text"] if state.status == "question" else None,
                 "link": f"{app.settings.url}/?c={log.id}",

@@ -11,7 +11,9 @@ from data.money import Money
 from tools.checkout.order import Order
 from tools.contract import Proposal
 from tools.group.plan import Plan
+from tools.shopping.effects import Card
 from tools.shopping.fit import kind_of
+from ui.wording import icon_of
 
 BRIEF_KEYS = ("relationship", "name", "age", "occasion", "budget_min", "budget_max", "currency")
 
@@ -33,14 +35,8 @@ def report(
         "brief": dict.fromkeys(BRIEF_KEYS) | {"interests": [], "avoid": []} | shopping.brief.describe(),
         "changes": [change.text for change in turns[-1].changes] if turns and not error else [],
         "assumed": [name for name, origin in shopping.brief.origins.items() if origin == "assumed"],
-        "gifts": [
-            {"id": card.product.id, "title": card.product.title, **amount("price", card.product.price)}
-            | {"reason": card.reason, "score": card.score, "description": card.product.description}
-            | {"shown_as": card.product.shown.model_dump(include={"title", "description"})}
-            | {"kind": kind_of(card.product), "url": card.product.url, "image": card.product.image}
-            | {"options": [option.name for option in card.product.variants if option.stock != 0]}
-            for card in shopping.cards
-        ],
+        "gifts": [_gift(card) for card in shopping.cards],
+        "shortlist": [_gift(card) for card in shopping.shortlist],
         "bundle": shopping.together and bool(shopping.cards),
         "language": language,
         "plan": shopping.plan and _plan(shopping.plan),
@@ -59,6 +55,23 @@ def report(
         "tokens": run.tokens,
         "cost_usd": str(run.cost_usd) if run.cost_known else None,
         "model": model,
+    }
+
+
+def _gift(card: Card) -> dict[str, Any]:
+    product = card.product
+    return {
+        **product.model_dump(
+            mode="json",
+            include={"id", "title", "description", "url", "image", "seller", "rating", "warnings"},
+        ),
+        **amount("price", product.price),
+        "reason": card.reason,
+        "score": card.score,
+        "shown_as": product.shown.model_dump(include={"title", "description"}),
+        "kind": kind_of(product),
+        "icon": None if product.image else icon_of(product),
+        "options": [option.name for option in product.variants if option.stock != 0],
     }
 
 

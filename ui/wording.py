@@ -10,7 +10,9 @@ from data.catalog.sample_source import SAMPLE, SAMPLE_NOTICE
 from data.money import rate_date
 from data.phrases import phrase
 from data.tables import SourceRow
+from data.text import word_list
 from tools.checkout.order import Draft
+from tools.shopping.fit import kind_of
 
 GUIDED = "Guided mode is on: rules fill in the limits and narrow the model's choices."
 
@@ -33,6 +35,21 @@ def price_tag(product: Product, currency: str | None, language: str = "en") -> s
     varies = len({option.price for option in product.variants if option.stock != 0}) > 1
     price = product.price.beside(currency, language)
     return str(phrase("from_price", language, price=price)) if varies else price
+
+
+def icon_of(product: Product) -> str:
+    return product.icon or str(word_list("kinds")["icons"][kind_of(product)])
+
+
+def rating_in_words(product: Product, language: str = "en") -> str:
+    if not (rating := product.rating):
+        return ""
+    stars = f"★ {format_decimal(rating.stars, '0.0', language)}" + (
+        f" ({rating.count})" if rating.count else ""
+    )
+    return str(
+        phrase("rating_of_variant" if rating.of_variant else "rating_of_product", language, stars=stars)
+    )
 
 
 def small_print(products: list[Product], currency: str | None, language: str = "en") -> str:

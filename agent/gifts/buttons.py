@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import date
 
-from agent.actions import click, set_aside, storable
+from agent.actions import click, configure, set_aside, storable
 from agent.events import Event
-from agent.gifts.events import BriefEdited, Pressed, Undone
+from agent.gifts.events import BriefEdited, Pressed, Shortlisted, Undone
 from agent.state import State
 from agent.store.log import Action
 from data.errors import Problem
@@ -20,6 +20,8 @@ from tools.shopping.effects import Press
 from tools.shopping.evidence import Evidence
 from tools.shopping.picking import cheaper_than
 from tools.shopping.update_brief import no_longer_fitting
+
+MOST_SAVED = 12
 
 
 def choose(
@@ -51,6 +53,32 @@ def press(wish: str, card: str | None = None) -> Action:
             )
         title = products[card].shown.title if card in products else None
         return [*set_aside(state), Pressed(press=Press(wish=wish, card=card, max_price=ceiling), title=title)]
+
+    return action
+
+
+def shortlist(product_id: str, keep: bool = True) -> Action:
+    def action(state: State) -> list[Event]:
+        shopping = state.shopping
+        cards = {each.product.id: each for each in (*shopping.shortlist, *shopping.cards)}
+        if product_id not in cards:
+            raise Problem("That card is no longer on show.")
+        if keep and len(shopping.after_saving(cards[product_id], keep).shortlist) > MOST_SAVED:
+            raise Problem(f"A shortlist holds {MOST_SAVED} gifts. Take one off first.")
+        return [Shortlisted(card=cards[product_id], keep=keep)]
+
+    return action
+
+
+def search_real_shops(on: bool) -> Action:
+    """Switched on under some cards, it looks for the same again."""
+
+    def action(state: State) -> Sequence[Event]:
+        shopping = state.shopping
+        has_searched = (shopping.cards or shopping.found) and not (
+            shopping.plan or state.request or state.has_work
+        )
+        return [*configure(live_search=on)(state), *(press("shops")(state) if on and has_searched else ())]
 
     return action
 

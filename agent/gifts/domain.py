@@ -7,7 +7,7 @@ from typing import Any
 from agent import events as e
 from agent import patterns
 from agent.domain import Domain
-from agent.gifts.events import BriefEdited, Pressed, Remembered, Undone
+from agent.gifts.events import BriefEdited, Pressed, Remembered, Shortlisted, Undone
 from agent.gifts.instructions import INSTRUCTIONS
 from agent.gifts.second_opinion import with_second_opinion
 from agent.models.builtin.noting import shoppers_language, stories
@@ -61,6 +61,8 @@ class GiftDomain(Domain):
                 return shopping.after_press(press)
             case Undone():
                 return shopping.after_undo()
+            case Shortlisted(card=card, keep=keep):
+                return shopping.after_saving(card, keep)
             case Remembered():
                 return shopping.after_consent_to_remember()
             case e.ApprovalRequested(order=Order() as order):
@@ -93,6 +95,7 @@ class GiftDomain(Domain):
             "cards_are_a_bundle": shopping.together,
             "cards_found_with": shopping.searched,
             "earlier_cards": [_listed(cards, brief.currency) for cards in _earlier_cards(shopping)],
+            "shortlist": _listed(shopping.shortlist, brief.currency),
             "page_language": language if language != "en" else None,
             "drafts": [draft.order.terms() for draft in shopping.drafts[-5:]],
             "earlier_drafts": len(shopping.drafts[:-5]),

@@ -5,7 +5,7 @@ from typing import Literal
 from agent.events import Edited, Event
 from agent.state import NOTICE
 from tools.shopping.brief import Brief
-from tools.shopping.effects import Press
+from tools.shopping.effects import Card, Press
 
 PRESSED = "The shopper pressed a button: "
 MEANINGS = {
@@ -15,6 +15,7 @@ MEANINGS = {
     "reject": "That card is gone. Show the others again, with a new one in its place.",
     "skip": "They skipped your question.",
     "surprise": "Show ideas that would suit anyone.",
+    "shops": "Searches now reach real shops too. Search again, and show what they sell.",
 }
 
 
@@ -40,6 +41,14 @@ class Pressed(Edited):
     @property
     def notice(self) -> str:  # type: ignore[override]
         return f"{PRESSED}{self.press.model_dump_json(exclude_none=True)}\n{MEANINGS[self.press.wish]}"
+
+
+class Shortlisted(Event):
+    """It starts no run, and leaves an approval card open."""
+
+    kind: Literal["shortlisted"] = "shortlisted"
+    card: Card
+    keep: bool = True
 
 
 class Remembered(Event):

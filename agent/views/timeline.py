@@ -54,6 +54,7 @@ class Turn:
     texts: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # to the brief or the plan
     cards: tuple[Card, ...] = ()
+    unchecked: str = ""  # of those cards
     drafts: list[Draft] = field(default_factory=list)
     stop: e.Stopped | None = None
     language: str = "en"  # of the words that are made here
@@ -64,7 +65,9 @@ class Turn:
     @property
     def text(self) -> str:
         loosened = [f"{change.text}." for change in self.changes if change.loosens]
-        return "\n\n".join(loosened + self.texts + ([self.stop.text] if self.stop else []))
+        return "\n\n".join(
+            filter(None, [*loosened, *self.texts, self.unchecked, self.stop.text if self.stop else ""])
+        )
 
 
 def last_turns(events: Sequence[e.Event], count: int, language: str = "en") -> list[Turn]:
@@ -165,12 +168,13 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 entry.note = _in_language(result.note or result.text, turn) + (
                     " (A repeat: the model was warned.)" if event.repeated else ""
                 )
-            if result.says and result.ends != "gave_up":
+            is_repeat = result.says in turn.texts and not result.ends  # each of several searches met it
+            if result.says and result.ends != "gave_up" and not is_repeat:
                 turn.texts.append(_in_language(result.says, turn))
             if isinstance(result.effect, BriefUpdated | Planned):
                 turn.changes += result.effect.changes
             if isinstance(result.effect, Shown):
-                turn.cards = result.effect.cards
+                turn.cards, turn.unchecked = result.effect.cards, result.effect.unchecked
             if isinstance(result.effect, Drafted):
                 turn.drafts.append(result.effect.draft)
         case e.Summarised():

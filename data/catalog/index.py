@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data.catalog.embeddings import KEYWORDS_ONLY, Embedder, Vectors
+from data.catalog.fandoms import fandom_called
 from data.catalog.product import Product
 from data.catalog.sample_source import SAMPLE, other_titles
 from data.money import Money, rate
@@ -90,6 +91,7 @@ class Index:
             credit(self._from_shops, SIMILAR)
         is_tag = evidence.any()
         relatives = [tag for name, tags in _listed("related").items() if name <= words for tag in tags]
+        relatives += [stems(fandom.interest)] if (fandom := fandom_called(phrase)) and not is_tag else []
         for tag in relatives:
             credit(self._by_main_tag[tag], KNOWN_RELATIVE)
             credit(self._by_tag[tag], SIMILAR)
@@ -122,6 +124,12 @@ class Index:
             for row in np.flatnonzero(to_tags >= CLOSE_TAG):
                 credit(self._by_tag[stems(self._tags[row])], SIMILAR)
         return np.where(loose, evidence, by_tags), cosine
+
+    def closeness(self, story: str) -> Vectors:
+        """Of each product to a few sentences. All alike until the embeddings are ready."""
+        if self._vectors is None or not story:
+            return np.zeros(len(self.products), dtype=np.float32)
+        return self._vectors[len(self._tags) :] @ self._embedder.phrase(story)
 
     def _count(self, postings: "Postings", words: frozenset[str]) -> NDArray[np.intp]:
         return np.bincount(np.concatenate([postings[word] for word in words]), minlength=len(self.products))

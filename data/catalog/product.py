@@ -5,9 +5,22 @@ from typing import Literal
 from data.frozen import Frozen
 from data.money import Money
 
+LIVE = "live_shop"  # the source of what real shops offer. No imported source can have this name.
 Kind = Literal["object", "experience", "edible", "digital", "homemade", "donation", "subscription"]
 Feel = Literal["practical", "playful", "personal", "unusual", "calm", "safe", "small"]
-Situation = Literal["bereavement", "new_parent", "hospital", "dementia", "first_date", "host", "office_swap"]
+Situation = Literal[
+    "bereavement",
+    "new_parent",
+    "hospital",
+    "dementia",
+    "first_date",
+    "host",
+    "office_swap",
+    "pet_loss",
+    "hard_time",
+    "apology",
+    "low_vision",
+]
 
 
 class Wording(Frozen):
@@ -28,6 +41,13 @@ class Variant(Frozen):
     price: Money
     stock: int | None = None
     ref: str | None = None
+    selected: tuple[tuple[str, str], ...] = ()  # as a live shop names it: ("Size", "Large")
+
+
+class Rating(Frozen):
+    stars: float  # out of five
+    count: int | None = None
+    of_variant: bool = False
 
 
 class Product(Frozen):
@@ -50,6 +70,11 @@ class Product(Frozen):
     tip: str = ""
     url: str | None = None
     image: str | None = None
+    icon: str | None = None  # a Material Symbol, for an idea that has no photo
+    seller: str | None = None
+    rating: Rating | None = None
+    warnings: tuple[str, ...] = ()  # the seller's, which must be shown with it
+    checkout_url: str | None = None  # the seller's own, for one of it
     shop: Shop | None = None
     key: str | None = None  # what its source calls it, to look it up there
     ref: str | None = None  # the shop's own id for what goes in a cart

@@ -10,7 +10,7 @@ from data.catalog.embeddings import Embedder
 from data.catalog.index import Index
 from data.catalog.origin import Origin
 from data.catalog.product import Product
-from data.catalog.sample_source import SAMPLE, sample_fingerprint, sample_products
+from data.catalog.sample_source import SAMPLE, named_idea, sample_fingerprint, sample_products
 from data.database import Database
 from data.errors import Problem, Unreachable
 from data.money import Money
@@ -38,7 +38,7 @@ class Catalog:
     def get(self, product_id: str) -> Product | None:
         with self.database.read() as session:
             row = session.get(ProductRow, product_id)
-            return Product.model_validate_json(row.body) if row else None
+            return Product.model_validate_json(row.body) if row else named_idea(product_id)
 
     def products(self, source: str | None = None) -> list[Product]:
         wanted = SourceRow.name == source if source else col(SourceRow.enabled)
@@ -54,6 +54,10 @@ class Catalog:
         if name not in (known := {row.name: row for row in self.sources()}):
             raise Problem(f"There is no source called {name!r}. There are: {', '.join(known)}.")
         return known[name]
+
+    def has_sample(self) -> bool:
+        """Whether it was switched on when the index was last asked for."""
+        return SAMPLE in self._indexed
 
     def counts(self) -> dict[str, int]:
         with self.database.read() as session:

@@ -42,7 +42,8 @@ def test_from_a_vague_request_to_one_draft(page, server, tmp_path):
     send(page, "hiking and coffee")
     expect(button(page, "Choose")).to_have_count(5)
     expect(page.get_by_text("Model-written sample catalog")).to_be_visible()
-    page.get_by_text("Searching the catalog").last.click()
+    page.get_by_text("Searching the catalog").filter(visible=True).last.click()  # the folded line
+    page.get_by_text("Searching the catalog", exact=True).filter(visible=True).click()
     expect(page.get_by_test_id("stCode").first).to_contain_text('"tool": "search_gifts"')
     button(page, "Choose").nth(1).click()
     expect(button(page, "Approve")).to_be_in_viewport()
@@ -81,9 +82,19 @@ def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
     assert stored_drafts(tmp_path) == 0
 
     page.get_by_text("Edit the brief").click()
+    page.get_by_label("Age", exact=True).fill("60")
+    page.get_by_label("Spend at least").fill("30")
     page.get_by_label("Spend at most").fill("20")
     button(page, "Save").click()
-    expect(page.get_by_text("Edited the brief: father; up to $20.00")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar").get_by_text("The least to spend is more")).to_be_visible()
+    page.get_by_label("Spend at least").fill("")
+    button(page, "Save").click()
+    expect(page.get_by_text("Edited the brief: father; age 60; up to $20.00")).to_be_visible()
+    page.get_by_label("Age", exact=True).fill("")
+    page.get_by_label("For", exact=True).fill("aunt")
+    button(page, "Save").click()
+    expect(page.get_by_text("Edited the brief: aunt; up to $20.00")).to_be_visible()
+    expect(page.get_by_text("Gender female", exact=False).last).to_be_visible()
 
     address = page.url
     sidebar = page.get_by_test_id("stSidebar")
@@ -93,7 +104,8 @@ def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
     page.get_by_label("Title", exact=True).fill("For Dad")
     page.keyboard.press("Enter")
     expect(button(page, "For Dad")).to_be_visible()
-    button(page, "Delete, with its drafts").click()
+    button(page, "Delete…").click()
+    button(page, "Delete").click()
     expect(button(page, "For Dad")).to_have_count(0)
     page.goto(address)
     expect(page.get_by_text("That conversation was not found")).to_be_visible()
@@ -107,6 +119,8 @@ def test_remembering_and_erasing_a_person(page):
     expect(page.get_by_role("heading", name="Father")).to_be_visible()
     button(page, "Erase").click()
     expect(page.get_by_text("Nobody is remembered")).to_be_visible()
+    page.get_by_role("link", name="Chat").click()
+    expect(button(page, "Choose").first).to_be_visible()
 
 
 def pick_model(page, address, key=""):

@@ -3,6 +3,7 @@
 import pytest
 from typer.testing import CliRunner
 
+from tests.fake_catalog import FakeCatalog
 from tests.fake_server import BRIEF, FakeServer, calls, hangs, says, status
 from ui.cli import cli
 
@@ -27,9 +28,9 @@ def test_a_fresh_install_passes_and_gains_no_conversation(make_app):
     code, lines = doctor()
     assert code == 0
     assert [line.split(":")[0] for line in lines] == [
-        f"ok   {part}" for part in ("Settings", "Database", "Search index", "Model")
+        f"ok   {part}" for part in ("Settings", "Database", "Search index", "Real shops", "Model")
     ]
-    assert "keywords only" in lines[2] and "Built-in planner (no LLM) called" in lines[3]
+    assert "keywords only" in lines[2] and "Built-in planner (no LLM) called" in lines[4]
     assert not make_app().conversations.newest()
 
 
@@ -83,3 +84,12 @@ def test_a_damaged_database_is_named_and_left_alone(tmp_path, monkeypatch):
     code, lines = doctor()
     assert code == 1 and lines[-1].startswith("FAIL Database") and "damaged or" in lines[-1]
     assert path.read_text() == "not a database " * 100
+
+
+def test_the_shops_service_is_searched_and_its_failure_is_named(monkeypatch):
+    with FakeCatalog() as shop:
+        monkeypatch.setenv("GIFTGENIUS_LIVE_SEARCH", shop.url)
+        assert doctor()[0] == 0 and [tool for tool, _ in shop.calls] == ["search_catalog", "lookup_catalog"]
+        shop.faults = [(429, {})]
+        code, lines = doctor()
+    assert code == 1 and lines[3].startswith("FAIL Real shops: Real shops are busy")

@@ -6,7 +6,8 @@ from data.tables import CheckoutRequestRow, DraftRow
 from tools.checkout import Unknown
 from tools.checkout.cart_links import cart_links
 from tools.checkout.order import Draft, Order
-from tools.checkout.sessions import MOVED
+
+MOVED = "This order was sent to another checkout than the one now set"
 
 
 class LocalCheckout:

@@ -5,17 +5,18 @@ import time
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from data.catalog.product import LIVE
 from data.database import Database
 from data.links import web_link
 from data.money import Money
 from data.phrases import phrase
 from data.tables import CheckoutRequestRow, DraftRow
 from tools.checkout import Declined, Requoted, Unknown
+from tools.checkout.local import MOVED, LocalCheckout
 from tools.checkout.order import Draft, Order, Quote
 
 Json = dict[str, Any]
 KEY_LIFE = 23 * 3600  # a merchant may forget a key after a day, and would then open a second session
-MOVED = "This order was sent to another checkout than the one now set"
 
 
 class KeyRefused(Declined):
@@ -47,6 +48,10 @@ class SessionCheckout:
         self._merchant = merchant
 
     def create(self, key: str, order: Order, conversation_id: str) -> Draft:
+        if all(line.product.source == LIVE for line in order.lines):  # paid for at their own sellers
+            return LocalCheckout(self._database).create(key, order, conversation_id)
+        if any(line.product.source == LIVE for line in order.lines):
+            raise Declined(phrase("mixed_checkouts", order.language))
         with self._database.read() as reading:
             if stored := reading.get(DraftRow, key):
                 return Draft.model_validate_json(stored.body)

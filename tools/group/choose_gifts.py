@@ -10,11 +10,12 @@ from tools.contract import Arguments, ListOf, Refusal, Result, Tool, as_json
 from tools.group.plan import Part, Plan
 from tools.shopping.context import Context
 from tools.shopping.effects import Found, Planned
+from tools.shopping.elsewhere import look_elsewhere
 from tools.shopping.fit import misfit
 from tools.shopping.grounding import refuse_untrue
 from tools.shopping.picking import pick
 from tools.shopping.revision import Phrase
-from tools.shopping.search_gifts import row, sources_down, usual_phrases
+from tools.shopping.search_gifts import from_live_shops, row, usual_phrases
 
 CHOICES = 3  # for each person, beyond those that someone like them may take
 
@@ -53,7 +54,7 @@ def search_for(person: Who, context: Context) -> Result:
         not other.chosen and bool({*phrases} & {*usual_phrases(other.brief)}) for other in plan.parts
     )
     wanted = CHOICES + rivals - 1
-    live = context.catalog.search_live(phrases, brief.budget_max)
+    live = look_elsewhere(phrases, brief, context, currency=currency)
     picks = pick(index, phrases, brief, allowed, wanted, live.found)
     if len(picks) < max(rivals, 1):
         general = pick(index, [ANYONE], brief, allowed, wanted)
@@ -61,8 +62,12 @@ def search_for(person: Who, context: Context) -> Result:
     return Result(
         text=as_json({"who": part.name, "gifts": [row(found, plan.currency, context) for found in picks]}),
         note=f"{len(picks)} for {brief.in_words()}",
-        effect=Found(prices={found.product.id: found.product.price for found in picks}, recipient=part.name),
-        says=sources_down(live.failed, context),
+        effect=Found(
+            prices={found.product.id: found.product.price for found in picks},
+            offered=from_live_shops(picks),
+            recipient=part.name,
+        ),
+        says=live.says,
     )
 
 
@@ -75,7 +80,7 @@ def choose_gifts(choices: Choices, context: Context) -> Result:
     for part in sorted(
         (part for part in plan.parts if not part.chosen), key=lambda p: len(p.candidates or ())
     ):
-        products = (context.catalog.get(id_) for id_ in part.candidates or ())
+        products = (context.known(id_) for id_ in part.candidates or ())
         gift = next(
             (each for each in (*products, part.swapped) if each and _fits(each, part, plan, context)), None
         )

@@ -22,7 +22,7 @@ class Card(Frozen):
 class Press(Frozen):
     """A button that asks for other cards."""
 
-    wish: Literal["cheaper", "more", "like", "reject", "skip", "surprise"]
+    wish: Literal["cheaper", "more", "like", "reject", "skip", "surprise", "shops"]
     card: str | None = None  # its id
     max_price: float | None = None
 
@@ -47,6 +47,7 @@ class Found(Tagged):
     fitting: int | None = None  # how many a search found that match what was asked for
     recipient: str | None = None  # in a plan
     near_misses: tuple[Money, ...] = ()  # their prices, which may be spoken of
+    offered: tuple[Product, ...] = ()  # by live shops: no catalog holds them
     searched: dict[str, Any] = {}  # its queries, min_price and max_price
 
 
@@ -54,6 +55,7 @@ class Shown(Tagged):
     kind: Literal["shown"] = "shown"
     cards: tuple[Card, ...]
     together: bool = False  # a bundle
+    unchecked: str = ""  # what their listings could not settle
 
 
 class Drafted(Tagged):

@@ -64,9 +64,12 @@ def _is_of_kind(product: Product, kind: Kind) -> bool:
 
 
 def _is_tactless(product: Product, brief: Brief) -> bool:
-    if not brief.situation or _is_labelled(product):
+    if not brief.situation or brief.situation in (*product.suits, *product.unsuited):
         return brief.situation in product.unsuited
-    return not traits(product).isdisjoint(word_list("kinds")["unsuited_traits"][brief.situation])
+    words = word_list("kinds")
+    if _is_labelled(product) and (like := words["unsuited_like"].get(brief.situation, brief.situation)):
+        return like in product.unsuited
+    return not traits(product).isdisjoint(words["unsuited_traits"][brief.situation])
 
 
 def arrival(product: Product, today: date) -> date | None:
@@ -148,8 +151,9 @@ def _youngest(product: Product) -> int:
 def _suits_age(product: Product, brief: Brief) -> bool:
     youngest = _youngest(product)
     oldest = product.max_age
-    if brief.age is not None:
-        return youngest <= brief.age and (oldest is None or brief.age <= oldest)
+    age = word_list("topics")["implied_ages"].get(brief.relationship) if brief.age is None else brief.age
+    if age is not None:
+        return bool(youngest <= age and (oldest is None or age <= oldest))
     if brief.may_be_a_child:
         return youngest < ADULT
     return oldest is None or oldest >= TYPICAL_ADULT

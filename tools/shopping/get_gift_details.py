@@ -33,6 +33,9 @@ def _details(product: Product, context: Context) -> dict[str, object]:
         "traits": sorted(traits(product)),
         "tip": shown.tip,
         "options": [option.name for option in product.variants if option.stock != 0][:30],
+        "seller": product.seller,
+        "rating": product.rating and product.rating.model_dump(),
+        "warnings": product.warnings,
         "unbranded_idea": product.source == SAMPLE or None,
         "your_reason": next((card.reason for card in shopping.cards if card.product.id == product.id), None),
     }

@@ -4,20 +4,26 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 from statistics import mean, median
 
 import numpy as np
 
+from data.catalog.embeddings import Vectors
 from data.catalog.index import ANYONE, DIRECT, MAIN_TAG, OTHER_TAG, SIMILAR, Index
-from data.catalog.product import Product
+from data.catalog.product import LIVE, Product
+from data.catalog.sample_source import SAMPLE
 from data.money import Money
-from data.text import stems
+from data.text import stems, word_list
 from tools.shopping.brief import Brief
+from tools.shopping.elsewhere import shop_words
 from tools.shopping.fit import misfit
 
 POOL = 24  # candidates weighed for each phrase
 MOST_JUDGED = 1500  # for each phrase, however many of them the brief rules out
+TOLD_OF = 0.36  # the cosine at which a request speaks of what a product is for
+OFFERED = MAIN_TAG + 0.8  # as good as the index's best
 ENOUGH = 3
 NEAR_MISSES = 3
 ELDERLY = 75
@@ -30,6 +36,7 @@ class Pick:
     phrase: str  # what it matched
     direct: bool
     merit: float
+    topic: frozenset[str] = frozenset()  # words that all its rivals have in their titles too
 
 
 def pick(
@@ -39,9 +46,18 @@ def pick(
     allowed: Callable[[Product], bool],
     count: int,
     live: Mapping[str, list[Product]] | None = None,
+    story: str = "",
 ) -> list[Pick]:
-    """The top of a budget is a limit. Its floor is a wish, kept whenever enough gifts reach it."""
-    pool = [found for phrase in phrases for found in islice(_candidates(index, phrase, brief, allowed), POOL)]
+    """The top of a budget is a limit. Its floor is a wish, kept whenever enough gifts reach it.
+
+    `story` is the request in the shopper's words, which say more than a brief holds. It only ranks.
+    """
+    told = index.closeness(story)
+    pool = [
+        found
+        for phrase in phrases
+        for found in islice(_candidates(index, phrase, brief, allowed, told), POOL)
+    ]
     pool += [
         _offered(product, phrase, place, brief)
         for phrase in phrases
@@ -85,15 +101,15 @@ def _varied(pool: list[Pick], count: int) -> list[Pick]:
     while pool and len(picks) < count:
         best = max(pool, key=lambda candidate: candidate.merit - _sameness(candidate, picks))
         picks.append(best)
-        pool = [other for other in pool if not _near_duplicates(other.product, best.product)]
+        pool = [other for other in pool if not _near_duplicates(other, best)]
     return picks
 
 
 def _candidates(
-    index: Index, phrase: str, brief: Brief, allowed: Callable[[Product], bool]
+    index: Index, phrase: str, brief: Brief, allowed: Callable[[Product], bool], told: Vectors
 ) -> Iterator[Pick]:
     evidence, cosine = index.scores(phrase)
-    rows, rank = np.flatnonzero(evidence > 0), evidence + 0.3 * cosine
+    rows, rank = np.flatnonzero(evidence > 0), evidence + 0.3 * cosine + told
     if budget := brief.budget_max:  # a quick, generous sieve: `allowed` has the last word
         rows = rows[index.prices(budget.currency, rows) <= float(budget.amount) * 1.01 + 1]
     rows = rows[np.argsort(-rank[rows], kind="stable")][:MOST_JUDGED]
@@ -106,7 +122,7 @@ def _candidates(
 
     for row in sorted(rows, key=lambda row: -wished(index.products[row])) if brief.feel or is_aside else rows:
         product = index.products[row]
-        if allowed(product) and _is_called_for(product, phrase, brief):
+        if allowed(product) and _is_called_for(product, phrase, brief, told[row]):
             merit = rank[row] + 0.45 * _use_of_budget(product.price, brief) + wished(product)
             merit += 0.12 * len({*brief.interests, brief.occasion}.intersection(product.interests) - {phrase})
             # A guitar strap is tagged "music" too, but is no use to someone who only listens.
@@ -116,9 +132,11 @@ def _candidates(
             yield Pick(product, phrase, bool(evidence[row] >= DIRECT), float(merit))
 
 
-def _is_called_for(product: Product, phrase: str, brief: Brief) -> bool:
+def _is_called_for(product: Product, phrase: str, brief: Brief, closeness: float) -> bool:
     """A condolence box is tea, but no gift for someone who merely likes tea."""
     if "situational" not in product.traits or brief.situation in product.suits:
+        return True
+    if not product.suits and closeness >= TOLD_OF:  # cufflinks for the father of the bride
         return True
     return phrase in product.suits or (
         stems(phrase) <= stems(product.title) and phrase not in (*brief.interests, *product.interests)
@@ -131,12 +149,19 @@ def _as_wished(product: Product, brief: Brief) -> float:
 
 
 def _offered(product: Product, phrase: str, place: int, brief: Brief) -> Pick:
-    """A live source has done its own matching, so its order counts."""
-    direct = stems(phrase) <= stems(" ".join((product.title, *product.interests)))
-    merit = (
-        (MAIN_TAG + 0.15 if direct else SIMILAR) - 0.01 * place + 0.45 * _use_of_budget(product.price, brief)
+    """It was found outside the index, by a source whose order counts."""
+    wanted = stems(shop_words(phrase)) - stems("gift set")
+    in_title = wanted <= stems(" ".join((product.title, *product.interests)))
+    direct = in_title or product.source == SAMPLE or wanted <= stems(product.description)
+    merit = (OFFERED - 0.25 * (not in_title) if direct else SIMILAR) - 0.025 * min(place, 16)
+    merit += 0.3 * (product.source == LIVE and direct)  # the shopper asked for real things
+    return Pick(
+        product,
+        phrase,
+        direct,
+        merit + 0.45 * _use_of_budget(product.price, brief) + _as_wished(product, brief),
+        wanted | stems(" ".join(product.interests[:1])),
     )
-    return Pick(product, phrase, direct, merit)
 
 
 def _use_of_budget(price: Money, brief: Brief) -> float:
@@ -154,13 +179,24 @@ def _use_of_budget(price: Money, brief: Brief) -> float:
 
 
 def _sameness(candidate: Pick, picks: list[Pick]) -> float:
+    product = candidate.product
     return sum(
         0.3 * (candidate.phrase == other.phrase)
-        + 0.06 * (candidate.product.category == other.product.category)
+        + 0.14 * (product.category == other.product.category != "")
+        + 0.08 * (product.icon is not None and product.icon == other.product.icon)
+        + 0.08 * (product.seller is not None and product.seller == other.product.seller)
+        + 0.4 * bool(_things(product) & _things(other.product) - stems(candidate.phrase))
         for other in picks
     )
 
 
-def _near_duplicates(one: Product, other: Product) -> bool:
-    mine, theirs = stems(one.title), stems(other.title)
-    return len(mine & theirs) >= 0.5 * len(mine | theirs)
+@lru_cache(maxsize=5000)
+def _things(product: Product) -> frozenset[str]:
+    """What its title says that it is: a mug, a print, socks."""
+    return stems(product.title) & stems(word_list("kinds")["things"])
+
+
+def _near_duplicates(one: Pick, other: Pick) -> bool:
+    """Every gift for a fan has the fandom in its title, and is no duplicate for that."""
+    mine, theirs = (stems(each.product.title) - each.topic for each in (one, other))
+    return one.product.id == other.product.id or len(mine & theirs) >= 0.5 * len(mine | theirs)

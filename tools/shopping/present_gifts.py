@@ -6,6 +6,7 @@ from data.catalog.product import Product
 from tools.contract import Arguments, ListOf, Refusal, Result, Tool
 from tools.shopping.context import Context
 from tools.shopping.effects import Card, Shown
+from tools.shopping.elsewhere import unchecked
 from tools.shopping.fit import misfit
 from tools.shopping.grounding import refuse_untrue
 from tools.shopping.state import Shopping
@@ -46,7 +47,8 @@ def present_gifts(offer: Gifts, context: Context) -> Result:
         if why := misfit(product, shopping.brief, context.today):
             raise Refusal(f"{product.id} {why}. Leave it out, or search again.", "fit")
         cards.setdefault(product.id, _card(gift, product, shopping))
-    shown = Shown(cards=tuple(cards.values()), together=offer.together)
+    caveat = unchecked([card.product for card in cards.values()], shopping.brief, context)
+    shown = Shown(cards=tuple(cards.values()), together=offer.together, unchecked=caveat)
     if offer.together and (budget := shopping.brief.budget_max):
         total = sum(card.product.price.to(budget.currency).minor for card in shown.cards)
         if total > budget.minor:
@@ -67,7 +69,11 @@ def present_gifts(offer: Gifts, context: Context) -> Result:
 def _card(gift: Gift, product: Product, shopping: Shopping) -> Card:
     if gift.reason != AS_BEFORE:
         return Card(product=product, reason=gift.reason, score=gift.score)
-    earlier = (*shopping.cards, *(card for view in reversed(shopping.views) for card in view.cards))
+    earlier = (
+        *shopping.cards,
+        *shopping.shortlist,
+        *(card for view in reversed(shopping.views) for card in view.cards),
+    )
     if not (card := next((card for card in earlier if card.product.id == product.id), None)):
         raise Refusal(f"{product.id} needs a reason.", "arguments")
     return card.model_copy(update={"product": product})

@@ -1,13 +1,14 @@
 """search_gifts: the best few products for each query, from those inside whatever there is of a brief."""
 
 import re
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, model_validator
 
 from data.catalog.index import ANYONE
-from data.catalog.product import Product
+from data.catalog.product import LIVE, Product
 from data.money import DEFAULT_CURRENCY, Money
 from data.text import word_list
 from data.vocabulary import term_in
@@ -15,6 +16,7 @@ from tools.contract import Arguments, ListOf, Result, Tool, as_json
 from tools.shopping.brief import Brief
 from tools.shopping.context import Context
 from tools.shopping.effects import Found, Press
+from tools.shopping.elsewhere import look_elsewhere
 from tools.shopping.fit import arrival, kind_of, misfit, traits
 from tools.shopping.picking import Pick, near_misses, pick
 
@@ -61,9 +63,10 @@ def search_gifts(search: Search, context: Context) -> Result:
         usual_phrases(brief)
     ]
     phrases = list(dict.fromkeys(phrase for query in queries for phrase in query))[: 2 * MAX_PHRASES]
-    live = context.catalog.search_live(phrases, aim.budget_max)
+    live = look_elsewhere(phrases, aim, context, floor)
+    story = max((said.text for said in shopping.said[shopping.begun :]), key=len, default="")[:400]
     for query in queries:
-        hits = pick(index, query, aim, allowed, max(RESULTS, min(shopping.count or 0, 7)), live.found)
+        hits = pick(index, query, aim, allowed, max(RESULTS, min(shopping.count or 0, 7)), live.found, story)
         picks |= {hit.product.id: hit for hit in hits}
 
     matched = {hit.phrase for hit in picks.values()} | {
@@ -87,10 +90,11 @@ def search_gifts(search: Search, context: Context) -> Result:
             prices={product_id: hit.product.price for product_id, hit in picks.items()},
             fitting=sum(hit.direct for hit in picks.values()),
             near_misses=tuple(product.price for product, _ in near),
+            offered=from_live_shops(picks.values()),
             searched={"queries": [", ".join(query) for query in queries]}
             | search.model_dump(include={"min_price", "max_price"}, exclude_none=True),
         ),
-        says=sources_down(live.failed, context),
+        says=live.says,
     )
 
 
@@ -117,6 +121,10 @@ def row(hit: Pick, currency: str | None, context: Context) -> dict[str, Any]:
         "traits": sorted(traits(product)),
         "arrives": str(arrival(product, context.today) or "unknown"),
         "tip": shown.tip,
+        "seller": product.seller,
+        "rating": product.rating and product.rating.stars,
+        "options": [option.name for option in product.variants if option.stock != 0][:6],
+        "warnings": product.warnings,
     }
     return {name: value for name, value in values.items() if value}
 
@@ -125,9 +133,8 @@ def phrases_in(query: str) -> list[str]:
     return [part.strip().lower() for part in re.split("[,;]", query) if part.strip()][:MAX_PHRASES]
 
 
-def sources_down(names: list[str], context: Context) -> str:
-    """Told by code, so that no model can pass off part of the catalog as the whole."""
-    return context.say("sources_down", names=", ".join(names)) if names else ""
+def from_live_shops(picks: Iterable[Pick]) -> tuple[Product, ...]:
+    return tuple(hit.product for hit in picks if hit.product.source == LIVE)
 
 
 def usual_phrases(brief: Brief, use_interests: bool = True) -> list[str]:
@@ -136,6 +143,8 @@ def usual_phrases(brief: Brief, use_interests: bool = True) -> list[str]:
     if brief.interests and use_interests:
         return [*situation, *brief.interests[1 - MAX_PHRASES :]]
     occasion = brief.occasion if brief.occasion in word_list("kinds")["occasions"] else None
+    if (brief.relationship or "").rpartition("'s ")[2] in word_list("kinds")["thanked"]:
+        return [*situation] or ["thank you", ANYONE]
     return [*situation] or [phrase for phrase in (brief.profession, occasion, ANYONE) if phrase]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
+from data.catalog.product import Product
 from data.money import Money
 from tools.checkout.order import Draft, Order
 from tools.group.plan import Plan
@@ -50,6 +51,7 @@ class Shopping:
     open_topic: Topic | None = None  # what the next message answers
     options: tuple[str, ...] = ()  # the chips under the open question
     seen: dict[str, Money] = field(default_factory=dict)  # every product that a tool returned
+    offered: dict[str, Product] = field(default_factory=dict)  # those of them that came from live shops
     near_misses: frozenset[Money] = frozenset()
     read: tuple[str, ...] = ()  # the latest results that describe products
     other_results: tuple[str, ...] = ()  # the latest, from tools that someone has added
@@ -60,6 +62,7 @@ class Shopping:
     views: tuple[View, ...] = ()  # as they stood each time the shopper acted
     pressed: Press | None = None  # until the shopper acts again
     shown: frozenset[str] = frozenset()  # every card so far for this recipient
+    shortlist: tuple[Card, ...] = ()  # saved by the shopper. No refinement touches it.
     order: Order | None = None  # on the latest approval card
     drafts: tuple[Draft, ...] = ()
     decided: bool = False  # an order was approved or rejected since the shopper last spoke
@@ -114,6 +117,7 @@ class Shopping:
                 state, brief=brief, briefs=self.briefs | ({brief.who: brief} if brief.who else {})
             )
             state = replace(state, cards=tuple(card for card in self.cards if card.product.id != press.card))
+            state = replace(state, shortlist=tuple(c for c in self.shortlist if c.product.id != press.card))
         return replace(state, pressed=press)
 
     def after_edit(self, brief: Brief, withdrawn: Collection[str]) -> "Shopping":
@@ -129,6 +133,10 @@ class Shopping:
         """ "I like the kettle" and "make it 2" chose a gift. They said nothing about the recipient."""
         plan = self.plan and self.plan.as_ordered(order)
         return replace(self, recorded=len(self.said), order=order, plan=plan)
+
+    def after_saving(self, card: Card, keep: bool) -> "Shopping":
+        others = tuple(each for each in self.shortlist if each.product.id != card.product.id)
+        return replace(self, shortlist=others + (card,) * keep)
 
     def after_consent_to_remember(self) -> "Shopping":
         brief = self.brief.model_copy(update={"remembered": True})
@@ -147,13 +155,8 @@ class Shopping:
                 state = self._changing_to(self._with_plan(plan)) if effect.changes else self._with_plan(plan)
                 recorded = len(self.said) if heard else self.recorded
                 return replace(state, recorded=recorded, open_topic="budget" if asks else None)
-            case Found(prices=prices, recipient=str(name)) if self.plan:
-                return replace(self, seen=self.seen | prices, plan=self.plan.with_candidates(name, prices))
-            case Found(prices=prices, fitting=fitting, near_misses=near):
-                found = self.found if fitting is None else effect
-                return replace(
-                    self, seen=self.seen | prices, found=found, near_misses=self.near_misses.union(near)
-                )
+            case Found():
+                return self._with_found(effect)
             case Shown(cards=cards):
                 prices = {card.product.id: card.product.price for card in cards}
                 tried = self.found.searched if self.found else self.searched
@@ -165,6 +168,14 @@ class Shopping:
             case Declined():
                 return replace(self, decided=True)
         return self
+
+    def _with_found(self, found: Found) -> "Shopping":
+        offered = self.offered | {product.id: product for product in found.offered}
+        state = replace(self, seen=self.seen | found.prices, offered=offered)
+        if found.recipient and self.plan:
+            return replace(state, plan=self.plan.with_candidates(found.recipient, found.prices))
+        latest = self.found if found.fitting is None else found
+        return replace(state, found=latest, near_misses=self.near_misses.union(found.near_misses))
 
     def _back_to(self, count: int) -> "Shopping":
         views = self.views[:count]

@@ -12,14 +12,18 @@ from agent.models.protocol import ModelError
 from agent.prompts import build_request, facts_today
 from agent.service import GiftGenius
 from agent.state import State, fold
+from data.catalog.live.calls import NoAnswer
+from data.catalog.live.shops import Market
 from data.database import DAMAGED
 from data.errors import Problem
+from data.money import DEFAULT_CURRENCY
 from data.settings import load_settings
 from tools.contract import Result
 from tools.shopping.context import Context
 from ui.commands.terminal import text
 
 PROBE = "A gift for my dad, who loves hiking. Up to $50."
+SHOP_PROBE = "mug"
 
 
 def examine(console: Console) -> bool:
@@ -40,6 +44,7 @@ def examine(console: Console) -> bool:
     checks: dict[str, Callable[[GiftGenius], str]] = {
         "Database": _database,
         "Search index": _search,
+        "Real shops": _shops,
         "Model": _model,
     }
     for part, check in checks.items():
@@ -63,6 +68,20 @@ def _search(app: GiftGenius) -> str:
     index = app.catalog.index()
     index.settled.wait()
     return f"{len(index.products):,} products. {index.notice or 'Searching by keywords and meaning.'}"
+
+
+def _shops(app: GiftGenius) -> str:
+    if not app.shops:
+        return "not tried, as GIFTGENIUS_LIVE_SEARCH is off"
+    market = Market.of(DEFAULT_CURRENCY, None)
+    results = app.shops.search([SHOP_PROBE], market)
+    if results.trouble and not app.settings.live_search:  # nothing that is switched on is broken
+        return f"off until chosen, and not working now. {NoAnswer(results.trouble)}"
+    if results.trouble:
+        raise NoAnswer(results.trouble)
+    if products := results.found[SHOP_PROBE]:
+        app.shops.look_up(products[0], None, market)
+    return f"a search for “{SHOP_PROBE}” found {len(products)} in {market.currency}"
 
 
 def _model(app: GiftGenius) -> str:

@@ -29,6 +29,9 @@ class Line(Named):
     reject: str | None = None
     plan: PlanChanges | None = None
     press: Press | None = None
+    save: str | None = None
+    unsave: str | None = None
+    live_search: bool | None = None
     undo: bool = False
     abandon: bool = False
     remember: bool = False
@@ -63,6 +66,8 @@ def respond(app: GiftGenius, raw: bytes) -> dict[str, Any]:
             log.act(actions.abandon)
         if log:
             app.runner.finish(log)  # whatever a killed process left undone comes first
+            if line.live_search is not None:
+                app.play(log, actions.configure(live_search=line.live_search))
             if action:
                 app.play(log, action)
             if line.remember:
@@ -80,7 +85,8 @@ def _action(line: Line) -> Action | None:
     chosen = [make(value) for make, value in given if value is not None]
     chosen += [buttons.edit_plan(line.plan)] if line.plan else []
     chosen += [buttons.press(line.press.wish, line.press.card)] if line.press else []
+    chosen += [buttons.shortlist(id_, keep) for id_, keep in ((line.save, True), (line.unsave, False)) if id_]
     chosen += [buttons.undo] * line.undo
     if len(chosen) > 1:
-        raise Problem("A line takes only one of say, approve, reject, plan, press and undo.")
+        raise Problem("A line takes only one of say, approve, reject, plan, press, save, unsave and undo.")
     return chosen[0] if chosen else None

@@ -12,12 +12,13 @@ from agent import actions
 from agent.gifts import buttons
 from agent.service import GiftGenius
 from agent.state import State
+from agent.store.conversations import shorten
 from agent.store.log import Action, Log
 from agent.views.timeline import Turn, last_turns
 from data.errors import Problem
 from tools.checkout import Unknown
 from tools.checkout.order import Order
-from ui.wording import GUIDED, labelled, meter, price_tag, small_print
+from ui.wording import GUIDED, labelled, meter, price_tag, rating_in_words, small_print
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -90,7 +91,15 @@ def outcome(turn: Turn, state: State) -> Iterator[Text]:
         yield text(
             f"{place}. {card.product.shown.title}, {price_tag(card.product, currency, turn.language)}", "bold"
         )
-        yield text(f"   {card.product.shown.description}\n   {card.reason}")
+        product = card.product
+        sold = " · ".join(
+            filter(
+                None,
+                (product.seller, rating_in_words(product, turn.language), product.seller and product.url),
+            )
+        )
+        lines = (shorten(product.shown.description, 300), card.reason, sold, *product.warnings)
+        yield text("\n".join(f"   {line}" for line in lines if line))
     if turn.cards:
         yield text(small_print([card.product for card in turn.cards], currency, turn.language), "dim")
     if state.pending and isinstance(order := state.pending.order, Order) and order.gift_note:

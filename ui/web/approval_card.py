@@ -7,8 +7,11 @@ import streamlit as st
 from agent import actions
 from agent.events import ApprovalRequested
 from agent.gifts import buttons
+from agent.store.conversations import shorten
+from tools.checkout.cart_links import sellers_link
 from tools.checkout.order import MAX_NOTE, MAX_QUANTITY, Draft, Order
 from tools.group.plan import Plan
+from tools.shopping.state import Shopping
 from ui.web import visit
 from ui.web.escaping import escape
 from ui.web.gift_cards import option_box
@@ -17,9 +20,10 @@ from ui.web.visit import words
 from ui.wording import labelled, receipt, small_print
 
 
-def approval_card(request: ApprovalRequested, currency: str | None, plan: Plan | None = None) -> None:
+def approval_card(request: ApprovalRequested, shopping: Shopping) -> None:
     """Every button's key names the request, so a click on a stale card can never approve a newer one."""
-    with st.container(border=True, key="approval"):
+    plan, currency = shopping.plan, (shopping.plan or shopping.brief).currency
+    with st.container(border=True, key="approval", gap="xsmall"):
         order = request.order
         if isinstance(order, Order):
             st.subheader(words("approve_draft"), anchor=False)
@@ -33,7 +37,7 @@ def approval_card(request: ApprovalRequested, currency: str | None, plan: Plan |
             notes = small_print([line.product for line in order.lines], currency, visit.language())
             st.caption(f"{words('approving_saves')} {escape(notes)}")
             if st.session_state.get("editing") == request.id:
-                return _editor(request, order)
+                return _editor(request, order, shopping)
         with st.container(horizontal=True):
             approve, reject = actions.approve(request.id), actions.reject(request.id)
             st.button(
@@ -50,16 +54,23 @@ def approval_card(request: ApprovalRequested, currency: str | None, plan: Plan |
 
 def draft_card(draft: Draft, key: str = "") -> None:
     """`key` tells two drawings of one draft apart."""
-    with st.container(border=True, key=draft.id + key):
+    with st.container(border=True, key=f"draft-{draft.id}{key}", gap="xsmall"):
         st.success(f"**{words('draft_made')}** {escape(draft.notice)}", icon=":material/task_alt:")
         _order(draft.order, draft.order.shoppers_currency)
         if notes := small_print(
             [line.product for line in draft.order.lines], draft.order.shoppers_currency, visit.language()
         ):
             st.caption(escape(notes))
+        sellers = {
+            sellers_link(line): f"{line.product.seller}: {line.name}"
+            for line in draft.order.lines
+            if line.product.seller
+        }
         for link in draft.links:
             st.link_button(
-                words("open_shop", host=escape(urlsplit(link).hostname)),
+                words(
+                    "open_shop", host=escape(shorten(sellers.get(link) or urlsplit(link).hostname or "", 70))
+                ),
                 link,
                 type="primary",
                 icon=":material/shopping_cart:",
@@ -77,7 +88,8 @@ def draft_card(draft: Draft, key: str = "") -> None:
 def _order(order: Order, currency: str | None, plan: Plan | None = None) -> None:
     for line in order.lines:
         with st.container(gap=None):
-            _row(escape(line.in_words()), escape(line.subtotal.beside(currency, visit.language())))
+            seller = f" · {escape(line.product.seller)}" if line.product.seller else ""
+            _row(escape(line.in_words()) + seller, escape(line.subtotal.beside(currency, visit.language())))
             if plan and (part := plan.part_with(line.product.id)):
                 reason_and_swap(plan, part)
     _row(f"**{words('label_total')}**", f"**{escape(order.total.beside(currency, visit.language()))}**")
@@ -94,7 +106,7 @@ def _edit(request_id: str | None) -> None:
     st.session_state["editing"] = request_id
 
 
-def _editor(request: ApprovalRequested, order: Order) -> None:
+def _editor(request: ApprovalRequested, order: Order, shopping: Shopping) -> None:
     with st.form(f"editor-{request.id}", border=False):
         for place, line in enumerate(order.lines):
             label = words("quantity_of", title=escape(line.product.shown.title))
@@ -105,7 +117,8 @@ def _editor(request: ApprovalRequested, order: Order) -> None:
                 line.quantity,
                 key=f"quantity-{request.id}-{place}",
             )
-            if line.variant and (product := visit.app().catalog.get(line.product.id)):
+            product = shopping.offered.get(line.product.id) or visit.app().catalog.get(line.product.id)
+            if line.variant and product:
                 option_box(
                     product,
                     words("option_of", title=escape(product.title)),

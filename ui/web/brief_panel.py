@@ -8,6 +8,7 @@ import streamlit as st
 
 from agent import actions
 from agent.gifts import buttons
+from agent.models.builtin.reader import read
 from agent.store.log import Log
 from data.errors import Problem
 from data.money import DEFAULT_CURRENCY, Money, currencies
@@ -16,6 +17,7 @@ from data.vocabulary import term_in
 from tools.shopping.brief import Brief
 from tools.shopping.changes import SHOWN
 from ui.web import visit
+from ui.web.boxes import age_box, amount_box
 from ui.web.escaping import escape
 from ui.web.visit import words
 from ui.wording import rate_notice
@@ -63,7 +65,7 @@ def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None], lasting
             words("label_relationship"), brief.relationship or "", max_chars=80, key=f"{key}-relationship"
         )
         st.text_input(words("label_name"), brief.name or "", max_chars=80, key=f"{key}-name")
-        st.number_input(words("label_age"), 0, 150, brief.age, key=f"{key}-age")
+        age_box(words("label_age"), brief.age, f"{key}-age")
         st.text_input(
             words("label_profession"), brief.profession or "", max_chars=80, key=f"{key}-profession"
         )
@@ -75,13 +77,13 @@ def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None], lasting
             )
         if not lasting_only:
             _this_occasion(brief, key)
-        st.form_submit_button(words("save"), on_click=_save, args=[brief, key, on_save])
+        visit.show_problem(key)  # here, as on a phone the sidebar covers the page
+        st.form_submit_button(words("save"), on_click=visit.handler(_save, key), args=[brief, key, on_save])
 
 
 def _this_occasion(brief: Brief, key: str) -> None:
     for name, label in (("budget_min", words("spend_at_least")), ("budget_max", words("spend_at_most"))):
-        budget = getattr(brief, name)
-        st.number_input(label, 0.0, 1e15, budget and float(budget.amount), 5.0, key=f"{key}-{name}")
+        amount_box(label, getattr(brief, name), f"{key}-{name}")
     currency = brief.currency or DEFAULT_CURRENCY
     known = sorted({currency, *currencies(), *visit.app().catalog.index().currencies})
     st.selectbox(words("currency"), known, known.index(currency), key=f"{key}-currency")
@@ -89,7 +91,6 @@ def _this_occasion(brief: Brief, key: str) -> None:
     st.date_input(words("label_needed_by"), brief.needed_by, key=f"{key}-needed_by")
 
 
-@visit.handler
 def _save(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
     def typed(name: str) -> Any:
         return st.session_state.get(f"{key}-{name}")
@@ -104,12 +105,14 @@ def _save(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
     )
     if low and high and low.exceeds(high):
         raise Problem("The least to spend is more than the most to spend.")
+    texts = {
+        name: " ".join(phrases(name)) or None for name in ("relationship", "profession", "gender", "occasion")
+    }
+    if texts["relationship"] != brief.relationship and texts["gender"] == brief.gender:
+        texts["gender"] = read(f"my {texts['relationship']}").gender  # the old one was the mother's
     on_save(
         brief.edited(
-            **{
-                name: " ".join(phrases(name)) or None
-                for name in ("relationship", "profession", "gender", "occasion")
-            },
+            **texts,
             name=actions.storable(typed("name") or "") or None,
             age=typed("age"),
             budget_min=low,

@@ -7,13 +7,14 @@ from agent.gifts import buttons
 from agent.state import State
 from agent.store.log import IMPORTED, Log
 from agent.views.timeline import Turn, last_turns
-from ui.web import sidebar, visit
+from ui.web import sidebar, style, visit
 from ui.web.approval_card import approval_card
 from ui.web.escaping import escape
 from ui.web.following import stalled, try_again, wake
 from ui.web.inspector.beside import beside_the_chat
 from ui.web.inspector.controls import is_learners_turn, learners_move, step_buttons
 from ui.web.plan_card import plan_card
+from ui.web.shortlist import shortlist_button
 from ui.web.steps import steps
 from ui.web.turns import answer, changes, question
 from ui.web.visit import words
@@ -42,18 +43,24 @@ def page() -> None:
             beside_the_chat(log)
     else:
         st.set_page_config(layout="centered")
-        conversation(log)
+        with st.container(key="alone"):
+            conversation(log)
     with st.sidebar:  # last, so that the steps do not wait for it
         sidebar.draw(log)
 
 
 def conversation(log: Log | None) -> None:
     state = visit.state_of(log)
-    if log and (
-        turns := last_turns(log.events, st.session_state.get("turns", TURNS_AT_A_TIME) + 1, visit.language())
-    ):
-        _history(log, turns, state)
-        _scroll_to(turns[-1], state)
+    wanted = st.session_state.get("turns", TURNS_AT_A_TIME)
+    if log and (turns := last_turns(log.events, wanted + 1, visit.language())):
+        _history(log, turns, wanted, state)
+        style.show_turn(
+            turns[-1].sequence,
+            st.session_state.get("arrivals"),
+            log.id,
+            state.status,
+            st.session_state["inspecting"],
+        )
     else:
         _welcome(log, state)
     with st.bottom:
@@ -62,10 +69,15 @@ def conversation(log: Log | None) -> None:
         visit.show_problem()
         if visit.app().is_guided(state):
             st.caption(GUIDED)
-        if state.status == "working":
-            st.button(words("stop"), icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
-        hint = words("reply_hint" if log else "ask_recipient")
-        st.chat_input(hint, key="message", on_submit=lambda: visit.say(st.session_state["message"]))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            hint = words("reply_hint" if log else "ask_recipient")
+            st.chat_input(hint, key="message", on_submit=lambda: visit.say(st.session_state["message"]))
+            if state.status == "working":
+                st.button(
+                    words("stop"), icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop]
+                )
+            elif log:
+                shortlist_button(log)
 
 
 def _welcome(log: Log | None, state: State) -> None:
@@ -80,8 +92,7 @@ def _welcome(log: Log | None, state: State) -> None:
         )
 
 
-def _history(log: Log, turns: list[Turn], state: State) -> None:
-    wanted = st.session_state.get("turns", TURNS_AT_A_TIME)
+def _history(log: Log, turns: list[Turn], wanted: int, state: State) -> None:
     if len(turns) > wanted:
         more = {"turns": wanted + TURNS_AT_A_TIME}
         st.button(words("earlier_messages"), type="tertiary", on_click=st.session_state.update, args=[more])
@@ -90,34 +101,26 @@ def _history(log: Log, turns: list[Turn], state: State) -> None:
     # An edit by hand is the latest change too, though it lists none.
     changed = next((turn for turn in last_first if turn.changes or turn.by_hand), None)
     for turn in turns[-wanted:]:
-        with st.container(key=f"turn-{turn.sequence}"):
+        with st.container(key=f"turn-{turn.sequence}", gap="xsmall"):
             question(turn)
-        with st.chat_message("assistant", avatar="🎁"):
-            if turn is turns[-1] and state.has_work:
-                _stalled(log, why) if (why := stalled(log)) else _live(log)
-                continue
-            if turn is turns[-1] and state.pending:  # the card says the rest
-                del turn.texts[-len(state.pending.order.warnings) - 1 :]
-            answer(
-                turn,
-                state,
-                str(turn.sequence),
-                latest=turn is turns[-1],
-                choosable=turn is with_cards,
-                undoable=turn is changed and state.shopping.before is not None,
-                pictures=log.owner != IMPORTED,
-            )
-            if turn is turns[-1]:
-                _your_move(state)
-                _watch(log, state.sequence)
-
-
-def _scroll_to(turn: Turn, state: State) -> None:
-    """To the start of the latest turn. Streamlit can only follow the end, which would hide the best card."""
-    find = f"document.querySelector('.st-key-turn-{turn.sequence}')"
-    scroll = f"setTimeout(() => {find}?.scrollIntoView({{behavior: 'smooth'}}), 300)"
-    style = "<style>[class*=st-key-turn-] {scroll-margin-top: 4rem}</style>"
-    st.html(f"{style}<script>{scroll} // {state.status}</script>", unsafe_allow_javascript=True)
+            with st.chat_message("assistant", avatar="🎁"):
+                if turn is turns[-1] and state.has_work:
+                    _stalled(log, why) if (why := stalled(log)) else _live(log)
+                    continue
+                if turn is turns[-1] and state.pending:  # the card says the rest
+                    del turn.texts[-len(state.pending.order.warnings) - 1 :]
+                answer(
+                    turn,
+                    state,
+                    str(turn.sequence),
+                    unfolded=turn is turns[-1] and state.status == "paused",
+                    choosable=turn is with_cards,
+                    undoable=turn is changed and state.shopping.before is not None,
+                    pictures=log.owner != IMPORTED,
+                )
+                if turn is turns[-1]:
+                    _your_move(state)
+                    _watch(log, state.sequence)
 
 
 def _your_move(state: State) -> None:
@@ -125,7 +128,7 @@ def _your_move(state: State) -> None:
         learners_move(state)
     plan = state.shopping.plan
     if state.pending:
-        approval_card(state.pending, plan.currency if plan else state.shopping.brief.currency, plan)
+        approval_card(state.pending, state.shopping)
     elif plan and state.status != "paused":
         plan_card(plan, f"plan-{state.sequence}")
     with st.container(horizontal=True):

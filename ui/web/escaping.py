@@ -10,3 +10,9 @@ def escape(text: object) -> str:
     # Addresses become links even when escaped, so an invisible character breaks them up.
     line = re.sub(r"(?i)(:(?=\S)|@|www)", rf"\1{WORD_JOINER}", " ".join(str(text).split()))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", line)
+
+
+def link(label: object, address: str) -> str:
+    """To an address that is known to be http(s), which arrives as it was given."""
+    target = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", "".join(address.split()))
+    return f"[{escape(label)}]({target})"

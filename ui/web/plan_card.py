@@ -11,6 +11,7 @@ from data.money import Money
 from tools.group.plan import Part, Plan
 from tools.group.plan_changes import PersonChanges, PlanChanges
 from ui.web import visit
+from ui.web.boxes import age_box, amount_box
 from ui.web.escaping import escape
 from ui.web.visit import words
 
@@ -38,14 +39,15 @@ def reason_and_swap(plan: Plan, part: Part) -> None:
     who = plan.label(part)
     changes = PlanChanges(people=[PersonChanges(who=part.name, swap=True)])
     swap = buttons.edit_plan(changes, words("said_swap", who=who))
-    st.caption(escape(part.reason))
-    st.button(
-        words("swap", who=escape(who)),
-        type="tertiary",
-        icon=":material/swap_horiz:",
-        on_click=visit.do,
-        args=[swap],
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(escape(part.reason), width="stretch")
+        st.button(
+            words("swap", who=escape(who)),
+            type="tertiary",
+            icon=":material/swap_horiz:",
+            on_click=visit.do,
+            args=[swap],
+        )
 
 
 def _person(plan: Plan, part: Part, key: str) -> None:
@@ -57,13 +59,13 @@ def _person(plan: Plan, part: Part, key: str) -> None:
         with st.container(horizontal=True):
             _amount(words("share"), part.share, f"{key}-share")
             if brief.may_be_a_child:
-                st.number_input(words("label_age"), 0, 150, brief.age, key=f"{key}-age", width=80)
+                age_box(words("label_age"), brief.age, f"{key}-age", width=80)
             st.text_input(words("label_interests"), ", ".join(brief.interests), key=f"{key}-interests")
             st.text_input(words("label_avoid"), ", ".join(brief.avoid), key=f"{key}-avoid")
 
 
 def _amount(label: str, money: Money | None, key: str) -> None:
-    st.number_input(label, 0.0, None, _number(money), 5.0, key=key, width=110)
+    amount_box(label, money, key, width=110)
 
 
 def _number(money: Money | None) -> float | None:

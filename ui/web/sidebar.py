@@ -1,11 +1,14 @@
 """The sidebar: the model, the brief, the summary and past conversations."""
 
+from functools import partial
+
 import streamlit as st
 
 from agent.store.log import Log
 from data.tables import ConversationRow
-from ui.web import identity, visit
+from ui.web import identity, real_shops, visit
 from ui.web.brief_panel import brief_panel
+from ui.web.confirming import confirm
 from ui.web.escaping import escape
 from ui.web.model_picker import model_picker
 
@@ -20,6 +23,7 @@ def draw(log: Log | None) -> None:
         args=[None],
     )
     model_picker(visit.app().model_choice(state), state.config.guided_or(visit.app().settings))
+    real_shops.switch(state)
     st.toggle("Inspector", key="inspecting", help="Watch the loop, pause it or play the model")
     index = visit.app().catalog.index()
     if not index.settled.is_set():
@@ -84,7 +88,13 @@ def _menu(row: ConversationRow) -> None:
     )
     if menu.open:
         menu.text_input("Title", row.title, key=f"name-{row.id}", on_change=_rename, args=[row.id])
-        menu.button("Delete, with its drafts", key=f"delete-{row.id}", on_click=visit.delete, args=[row.id])
+        if menu.button("Delete…", key=f"delete-{row.id}"):
+            confirm(
+                visit.words("delete_question"),
+                row.title,
+                visit.words("delete"),
+                partial(visit.delete, row.id),
+            )
 
 
 @visit.handler

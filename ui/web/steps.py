@@ -21,7 +21,11 @@ def steps(turn: Turn, key: str, expanded: bool, working: bool = False) -> None:
         else turn.words("one_step" if count == 1 else "steps", count=count)
     )
     model = turn.words("planner") if turn.model == BUILTIN_LABEL else turn.model
-    with st.expander(title + (f" · {escape(model)}" if model else ""), expanded, type="compact"):
+    done = "" if expanded else " → ".join(dict.fromkeys(entry.title for entry in turn.entries))
+    line = " · ".join(
+        filter(None, (title, escape(textwrap.shorten(done, 70, placeholder="…")), model and escape(model)))
+    )
+    with st.expander(line, expanded, type="compact"):
         for place, entry in enumerate(turn.entries):
             _step(entry, f"step-{key}-{place}", turn.language)
 

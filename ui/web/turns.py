@@ -17,7 +17,7 @@ def transcript(turns: list[Turn], state: State, key: str) -> None:
     for turn in turns:
         question(turn)
         with st.chat_message("assistant", avatar="🎁"):
-            answer(turn, state, f"{key}-{turn.sequence}", latest=turn is turns[-1])
+            answer(turn, state, f"{key}-{turn.sequence}", unfolded=turn is turns[-1])
 
 
 def question(turn: Turn) -> None:
@@ -29,19 +29,21 @@ def answer(
     turn: Turn,
     state: State,
     key: str,
-    latest: bool,
+    unfolded: bool = False,
     choosable: bool = False,
     pictures: bool = False,
     undoable: bool = False,
 ) -> None:
     """Pictures are off unless asked for: a trace from elsewhere must make the browser fetch nothing."""
-    steps(turn, key, expanded=latest)
+    steps(turn, key, expanded=unfolded)
     changes(turn, key, undoable)
     for text in turn.texts:
         st.text(text)
     cards = state.shopping.cards if choosable else turn.cards
     if cards:
-        gift_cards(cards, state.shopping.brief.currency, key, choosable, pictures, state.shopping.together)
+        gift_cards(cards, state, key, choosable, pictures)
+        if turn.unchecked:
+            st.caption(escape(turn.unchecked))
     if gone := [card.product.shown.title for card in turn.cards if card not in cards]:
         st.caption(escape(visit.words("no_longer_inside", titles=", ".join(gone))))
     for draft in turn.drafts:

@@ -41,6 +41,17 @@ def current() -> Log | None:
     return open_log(st.query_params["c"]) if "c" in st.query_params else None
 
 
+def arrive_at(path: str) -> None:
+    """Moving between pages clears the address, so coming back to the chat reopens its conversation."""
+    came_from, st.session_state["page"] = st.session_state.get("page", path), path
+    if path:
+        return
+    st.session_state["arrivals"] = st.session_state.get("arrivals", 0) + bool(came_from)
+    if came_from and "c" not in st.query_params and (name := st.session_state.get("open")) and open_log(name):
+        st.query_params["c"] = name
+    st.session_state["open"] = st.query_params.get("c")
+
+
 def open_log(name: str) -> Log | None:
     """Only the visitor's own. That includes what the sidebar does not list, such as an evaluation's trace."""
     row = app().conversations.row(name)
@@ -72,6 +83,7 @@ def words(key: str, **values: object) -> str:
 
 
 def go_to(conversation_id: str | None) -> None:
+    st.session_state["open"] = conversation_id
     st.query_params.from_dict({"c": conversation_id} if conversation_id else {})
 
 
@@ -83,21 +95,21 @@ def problems_as_messages() -> Iterator[None]:
         st.error(escape(problem), icon=":material/error:")
 
 
-def handler(callback: Callable[P, object]) -> Callable[P, None]:
-    """For a widget's callback: a Problem is kept for `show_problem`, beside the message box."""
+def handler(callback: Callable[P, object], place: str = "") -> Callable[P, None]:
+    """For a widget's callback: a Problem is kept for `show_problem`, at that place or beside the message box."""
 
     @wraps(callback)
     def handle(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
             callback(*args, **kwargs)
         except Problem as problem:
-            st.session_state["problem"] = str(problem)
+            st.session_state[f"problem{place}"] = str(problem)
 
     return handle
 
 
-def show_problem() -> None:
-    if problem := st.session_state.pop("problem", None):
+def show_problem(place: str = "") -> None:
+    if problem := st.session_state.pop(f"problem{place}", None):
         st.error(escape(problem), icon=":material/error:")
 
 
@@ -127,8 +139,13 @@ def delete(conversation_id: str) -> None:
         go_to(None)
 
 
+def prefer(**changes: object) -> None:
+    """For the conversations that this tab starts from now on."""
+    st.session_state["config"] = st.session_state.get("config", Config()).model_copy(update=changes)
+
+
 @handler
 def configure(**changes: object) -> None:
-    st.session_state["config"] = st.session_state.get("config", Config()).model_copy(update=changes)
+    prefer(**changes)
     if current():
         do(actions.configure(**changes))

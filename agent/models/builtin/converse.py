@@ -5,7 +5,7 @@ from agent.models.builtin.hearing.wishes import ASKING, GOING_BACK, ORDERING, RE
 from agent.models.builtin.replying import asides, ordering, questions
 from agent.models.builtin.replying.acknowledging import acknowledge
 from agent.models.builtin.replying.presenting import present, present_again
-from agent.models.builtin.replying.searching import foreseen, leaves_the_person, next_question, search
+from agent.models.builtin.replying.searching import foreseen, leaves_the_person, next_question, search, widen
 from agent.models.builtin.scene import NOTING, Json, Scene
 from agent.models.protocol import Message
 from data.money import has_rate
@@ -17,7 +17,7 @@ LEAVES_THE_CARDS = {"gender", "name", "quote"}
 
 def converse(scene: Scene, heard: Heard) -> Message:
     if scene.results("search_gifts"):
-        return present(scene, heard, _so_far(scene, heard))
+        return widen(scene, heard) or present(scene, heard, _so_far(scene, heard))
     if scene.tools == ["update_brief"]:
         return scene.call("update_brief", **telling.changes(scene, heard))
     if scene.tools == ["ask_user"] and (question := next_question(scene, scene.brief)):
@@ -53,7 +53,7 @@ def _prepare(scene: Scene, heard: Heard) -> Message | None:
     moves = [move for move in moves if move.calls[0].name in scene.tools]
     if changes and _can_go_on(scene, heard, changes) and _wants_cards(scene, heard, changes):
         moves.append(_toward_cards(scene, heard, changes))
-    calls = tuple(move.calls[0] for move in moves if move.calls[0].name in scene.tools)
+    calls = tuple(move.calls[0] for move in moves if move.calls and move.calls[0].name in scene.tools)
     is_free = "give_up" in scene.tools  # a pattern's step takes one call
     return moves[0].model_copy(update={"calls": calls if is_free else calls[:1]}) if calls else None
 
@@ -73,7 +73,7 @@ def _conclude(scene: Scene, heard: Heard) -> Message:
         return move
     if _wants_cards(scene, heard, changes):
         move = _toward_cards(scene, heard, {})
-        if move.calls[0].name in scene.tools:
+        if move.calls and move.calls[0].name in scene.tools:
             is_cleared = heard.last("restart") and move.calls[0].name == "ask_user"
             return move.model_copy(update={"text": scene.words("cleared")}) if is_cleared else move
     return asides.reply(scene, heard, lines)

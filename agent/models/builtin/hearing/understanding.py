@@ -27,7 +27,7 @@ from tools.shopping.revision import among
 from tools.shopping.state import Said
 
 ALIKE = (TELLING, ("more", "none", "feel"), GOING_BACK[:2], ASKING, ORDERING, ASIDES)
-SURE, SURE_TO_ACT, SURE_BESIDE_ANOTHER = 0.4, 0.5, 0.5
+SURE, SURE_TO_ACT, SURE_BESIDE_ANOTHER, SURE_OF_THE_WHOLE = 0.4, 0.5, 0.5, 0.45
 
 
 def understand(scene: Scene, embedder: Embedder | None) -> Heard:
@@ -40,6 +40,8 @@ def understand(scene: Scene, embedder: Embedder | None) -> Heard:
     wishes = [wish for each in wishes if (wish := _as_things_stand(each, wishes, scene))]
     if not wishes:
         return Heard()
+    if not scene.as_it_was:
+        wishes += _of_the_whole(scene.said, wishes, embedder)
     if (
         [wish.act for wish in wishes] == ["praise"]
         and wishes[0].cards
@@ -53,6 +55,19 @@ def understand(scene: Scene, embedder: Embedder | None) -> Heard:
     if best.odds < (SURE_TO_ACT if best.family in (*ORDERING, *GOING_BACK) else SURE) and scene.as_it_was:
         return Heard(doubt=best)
     return Heard(tuple(wish for wish in wishes if wish is best or wish.family in (*TELLING, *ASIDES)))
+
+
+def _of_the_whole(text: str, parts: list[Wish], embedder: Embedder | None) -> list[Wish]:
+    """A request can be about a loss, or for something homemade, though none of its parts says so alone."""
+    odds, _ = _odds(text, text, embedder)
+    act = max(odds, key=odds.__getitem__)
+    wish = Wish(act, odds=odds[act], own_odds=odds[act])
+    is_news = wish.family in ("situation", "kind", "feel") and odds[act] > SURE_OF_THE_WHOLE
+    return (
+        [replace(wish, odds=1, own_odds=1)]
+        if is_news and not any(p.act == act and p.own_odds > 0.8 for p in parts)
+        else []
+    )
 
 
 def _as_things_stand(wish: Wish, all_wishes: list[Wish], scene: Scene) -> Wish | None:

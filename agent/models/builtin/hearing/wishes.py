@@ -9,7 +9,7 @@ from data.text import mentions, word_list
 
 # An act's family is what comes before its slash. Mistaking one for another in a group costs little.
 TELLING = ("tell", "group", "exclude", "lift", "budget", "deadline", "person", "situation", "find", "need")
-REFINING = ("more", "none", "cheaper", "fancier", "like", "reject", "feel", "kind", "bundle", "skip")
+REFINING = ("more", "none", "cheaper", "fancier", "like", "reject", "feel", "kind", "bundle", "skip", "shops")
 GOING_BACK = ("back", "undo", "restart")
 ASKING = ("ask", "pick", "why", "compare", "total", "left")
 ASIDES = (

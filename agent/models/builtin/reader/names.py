@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from agent.models.builtin.learned.sentences import CARD
-from agent.models.builtin.reader.message import Message
+from agent.models.builtin.reader.message import Mention, Message
 from agent.models.builtin.reader.tagging import Tagged, tag
+from data.catalog.fandoms import interests_in
 from data.numerals import numbers
 from data.text import stems
 from data.vocabulary import load
@@ -19,7 +20,10 @@ def with_the_taggers_view(liked: dict[str, bool], message: Message, is_a_request
     """It adds what the rules miss, and drops their stray words. It never turns an exclusion into a like."""
     found = list(_tagged(message, DOUBTS))
     noticed = stems(" ".join(name for name, like, avoid in found if like + avoid > BELIEVES))
-    implied = {*load("en/terms")["taboos"].values()}
+    implied = {
+        *load("en/terms")["taboos"].values(),
+        *(name for *_, name in interests_in(message.said)),
+    }
     liked = {
         name: is_liked
         for name, is_liked in liked.items()
@@ -81,6 +85,7 @@ def _tagged(message: Message, least: float) -> Iterator[tuple[str, float, float]
             runs[-1].append(word) if goes_on else runs.append([word])
     languages = ("fr", "en") if message.language == "fr" else message.languages
     terms = [each for table in ("things", "interests") for each in message.mentions(table, languages)]
+    terms = [Mention(at, end, name, False) for at, end, name in interests_in(message.said)] + terms
     for run in runs:
         start, end = run[0].start, run[-1].end
         like, avoid = max(word.like for word in run), max(word.avoid for word in run)

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from agent.models.builtin.reader.message import Message
+from data.catalog.fandoms import interests_in
 from data.vocabulary import load
 
 # Each is a pattern in cues.toml. Where two match the same words, the first wins.
@@ -32,6 +33,7 @@ def cut(message: Message) -> list[Piece]:
     for name, taboo in load("en/terms")["taboos"].items():
         found += [Piece(*match.span(), "taboo", taboo) for match in message.find(name)]
     found += [Piece(*match.span(), kind) for kind in SMALL_WORDS for match in message.find(kind)]
+    found += [Piece(start, end, "interest", name) for start, end, name in interests_in(message.said)]
     for table, kind in (("things", "thing"), ("interests", "interest"), ("travel", "interest")):
         found += [
             Piece(each.start, each.end, kind, each.name, each.needs_cue or kind == "thing")

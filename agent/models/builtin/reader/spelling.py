@@ -6,13 +6,19 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
+from data.catalog.fandoms import fandoms_in
 from data.vocabulary import BOTH, WORD, Languages, fold, load, phrases, singular
 
 TABLES = ("relations", "occasions", "interests", "things", "professions")
 
 
 def respell(text: str, languages: Languages) -> str:
-    return re.sub(r"(?<![\w'’])[^\W\d_]+", lambda word: _mend(word[0], languages), text)
+    names = {at for start, end, _ in fandoms_in(text) for at in range(start, end)}
+    return re.sub(
+        r"(?<![\w'’])[^\W\d_]+",
+        lambda word: word[0] if word.start() in names else _mend(word[0], languages),
+        text,
+    )
 
 
 @cache

@@ -8,6 +8,8 @@ from agent.models.builtin.reader.message import Message
 from agent.models.builtin.reader.names import LONGEST_NAME, surely_unwanted, with_the_taggers_view
 from agent.models.builtin.reader.pieces import Piece
 from agent.models.builtin.reader.stances import CONTENT, NEGATIVE, Item, list_items
+from data.catalog.fandoms import interests_in
+from data.text import stems
 from data.vocabulary import load
 
 OPEN = ("likes", "does", "avoids", "owns")  # plain enough to trust with words we do not know
@@ -21,6 +23,13 @@ def read_tastes(message: Message, asked: bool, for_other: bool) -> tuple[tuple[s
         for name, is_liked in _verdicts(message, item, [name for name in liked if liked[name]]):
             if not is_liked or (item.stance == "likes" and item.first) or name not in liked:
                 liked[name] = is_liked  # a passing mention does not undo an exclusion
+    for *_, name in interests_in(
+        message.said
+    ):  # "has all the Narnia books": a fan, who needs no more of those
+        if name not in liked and any(
+            stems(name) < stems(other) and not liked[other] for other in list(liked)
+        ):
+            liked[name] = True
     liked = liked if asked else with_the_taggers_view(liked, message, for_other)
     return tuple(name for name in liked if liked[name]), tuple(name for name in liked if not liked[name])
 

@@ -82,7 +82,9 @@ def _arranged(scene: Scene, heard: Heard, rows: list[Json], wanted: int) -> list
         rows = sorted(rows, key=lambda row: scene.brief.feel[-1] not in row.get("feel", ()))
     new = [row for row in rows if row["id"] not in _ids(old)]
     apt = [row for row in rows if heard.last("surprise") or not _is_padding(row, scene)]
-    rows = apt + [row for row in rows if row not in apt][: max(0, FEWEST - len(apt))]
+    # A shop marks nothing as a general favourite, and a first showing is not filled with just anything.
+    padding = [row for row in rows if row not in apt and ("for" in row or scene.as_it_was)]
+    rows = apt + padding[: max(0, (FEWEST if apt or old else wanted) - len(apt))]
     if wish := heard.last("fancier", "cheaper"):
         if not old or "budget_max" in changes:
             return rows[:wanted]
@@ -99,7 +101,7 @@ def _arranged(scene: Scene, heard: Heard, rows: list[Json], wanted: int) -> list
             if rows
             else []
         )
-    if heard.last("more", "none", "like", "feel", "kind", "skip", "surprise") or not scene.as_it_was:
+    if heard.last("more", "none", "like", "feel", "kind", "skip", "surprise", "shops") or not scene.as_it_was:
         return rows[:wanted]
     if (scene.by_hand and not scene.pressed) or {"relationship", "situation"} & changes.keys():
         return rows[:wanted]
@@ -121,7 +123,7 @@ def _is_padding(gift: Json, scene: Scene) -> bool:
     """A general favourite, for someone whose interests are known."""
     brief, phrase = scene.brief, found_by(gift)
     is_general = phrase in word_list("kinds")["broad"] and phrase not in brief.interests
-    return bool(is_general and brief.interests and scene.as_it_was and not (brief.kind or brief.feel))
+    return bool(is_general and brief.interests and not (brief.kind or brief.feel))
 
 
 def _ids(gifts: list[Json]) -> set[str]:
@@ -132,7 +134,7 @@ def _remarks(scene: Scene, heard: Heard, chosen: list[Json], wanted: int) -> lis
     brief, changes = scene.brief, scene.noted
     replaced = len(_ids(chosen) - _ids(scene.as_it_was))
     is_few = len(chosen) < (wanted if brief.count else FEWEST)
-    wish = heard.last("cheaper", "fancier", "like", "more", "none")
+    wish = heard.last("cheaper", "fancier", "like", "more", "none", "shops")
     if is_few:
         lines = [scene.words("few", count=len(chosen)), *_near_misses(scene)[:1], _what_to_relax(scene)]
     elif sought(heard) and not any(gift.get("for") in sought(heard) for gift in chosen):
@@ -148,7 +150,7 @@ def _remarks(scene: Scene, heard: Heard, chosen: list[Json], wanted: int) -> lis
     else:
         lines = [scene.words("intro")]
     if any(_is_padding(gift, scene) for gift in chosen):
-        lines.append(scene.words("some_are_general"))
+        lines += [scene.words("some_are_general"), *_near_misses(scene)[: not (scene.as_it_was or is_few)]]
     if (brief.count or 0) > MOST:
         lines.append(scene.words("at_most", count=MOST))
     if absent := _absent(scene, heard):

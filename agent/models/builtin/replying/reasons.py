@@ -29,6 +29,8 @@ def reason_for(scene: Scene, brief: Brief, row: Json, used: Counter[str]) -> str
         key = f"because_{phrase}"
     elif phrase in (brief.occasion, brief.profession):
         key = "because_mentioned"
+    elif phrase == "thank you":
+        key = "because_thanks"
     elif is_general(phrase):
         key = "because_felt" if felt else "because_kind" if brief.kind else "because_anyone"
     else:

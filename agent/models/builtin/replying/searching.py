@@ -11,6 +11,7 @@ from data.numerals import numbers
 from data.text import word_list
 from tools.shopping.brief import BUDGET, Brief
 from tools.shopping.picking import cheaper_than
+from tools.shopping.present_gifts import FEWEST
 from tools.shopping.revision import among
 from tools.shopping.search_gifts import MAX_QUERIES, usual_phrases
 from tools.shopping.state import MAX_QUESTIONS
@@ -82,6 +83,22 @@ def search(scene: Scene, heard: Heard, brief: Brief, changes: Json) -> Json:
         "max_price": high,
         "only_new": only_new,
     }
+
+
+def widen(scene: Scene, heard: Heard) -> Message | None:
+    """A first request that finds too little gets general ideas too, rather than none."""
+    first, *others = scene.results("search_gifts")
+    is_enough = len(first["gifts"]) >= min(FEWEST, scene.brief.count or FEWEST)
+    if (
+        others
+        or is_enough
+        or scene.as_it_was
+        or sought(heard)
+        or not scene.brief.interests
+        or "give_up" not in scene.tools
+    ):
+        return None
+    return scene.call("search_gifts", query=", ".join(usual_phrases(scene.brief, use_interests=False)))
 
 
 def is_raised(scene: Scene, brief: Brief, changes: Json) -> bool:
