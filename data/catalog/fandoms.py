@@ -9,6 +9,17 @@ from data.vocabulary import WORD, fandom_rows, fold
 
 ANY = "any"
 LONGEST = 8  # words
+NAME_ENDS = r"(?= ?[\"”».,;:!?(]| (?:and|but|et|mais|which|that|who|for) |$)"
+INTRODUCED = (
+    # "a band called the mountain goats"
+    re.compile(
+        rf"(?P<sort>\w+) (?:called|appelée?|qui s'appelle) [\"“«]? ?(?P<name>[\w'’&-]+(?: [\w'’&-]+){{0,4}}?){NAME_ENDS}"
+    ),
+    # "his favourite band is Belle and Sebastian", whose "and" joins no two things
+    re.compile(
+        r"(?P<sort>band|show|groupe) (?:is |est )?(?P<name>[A-Z]\w+(?: (?:(?:and the|and|&|of|the) )?[A-Z]\w+)+)"
+    ),
+)
 Key = tuple[str, ...]
 
 
@@ -40,7 +51,19 @@ def fandoms_in(text: str) -> tuple[tuple[int, int, Fandom], ...]:
                 and (not is_ordinary or is_a_name(text, start, end))
             ):
                 found.append((start, end, fandom))
-    return tuple(found)
+    for called in (each for pattern in INTRODUCED for each in pattern.finditer(text)):
+        start, end = called.span("name")
+        if (sort := sort_in(called["sort"])) != ANY and all(
+            end <= other[0] or other[1] <= start for other in found
+        ):
+            found.append(
+                (
+                    start,
+                    end,
+                    Fandom(called["name"].title() if called["name"].islower() else called["name"], sort),
+                )
+            )
+    return tuple(sorted(found, key=lambda each: each[0]))
 
 
 def interests_in(text: str) -> list[tuple[int, int, str]]:
@@ -97,7 +120,7 @@ def _table() -> dict[Key, tuple[Fandom, bool]]:
         )
         table |= {
             key: (fandom, key in ordinary)
-            for form in (row["name"], *row["also"].split(","))
+            for form in (row["name"], row["name"].replace("'", ""), *row["also"].split(","))
             if (key := _key(form))
         }
     return table

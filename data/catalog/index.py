@@ -22,7 +22,7 @@ KNOWN_RELATIVE, SIMILAR = 0.66, 0.55
 DIRECT = IN_TITLE  # below this, a product is only related to the phrase
 # Unrelated texts reach a cosine of about 0.5, so similarity counts only above that, or with a shared word.
 CLOSE_TAG, CLOSE_PRODUCT, CLOSE_WITH_SHARED_WORD = 0.68, 0.55, 0.38
-PLENTY = 200  # direct matches
+FEW, PLENTY = 3, 200  # direct matches
 
 
 class Index:
@@ -90,8 +90,18 @@ class Index:
         if phrase == ANYONE:  # shops have no such tag, so anything of theirs will do
             credit(self._from_shops, SIMILAR)
         is_tag = evidence.any()
-        relatives = [tag for name, tags in _listed("related").items() if name <= words for tag in tags]
+        relatives = [
+            tag
+            for name, tags in _listed("related").items()
+            if name == words or (name < words and not is_tag)
+            for tag in tags
+        ]
         relatives += [stems(fandom.interest)] if (fandom := fandom_called(phrase)) and not is_tag else []
+        if (
+            0 < len(own := self._by_main_tag[words]) <= FEW
+        ):  # past the allotment gifts come the gardening ones
+            broader = Counter(tag for row in own for tag in self.products[row].interests[1:] if tag != ANYONE)
+            relatives += [stems(tag) for tag, count in broader.most_common(1) if count > 1]
         for tag in relatives:
             credit(self._by_main_tag[tag], KNOWN_RELATIVE)
             credit(self._by_tag[tag], SIMILAR)

@@ -17,7 +17,8 @@ SAMPLE_NOTICE = phrase("sample_notice", "en")
 FOLDER = Path(__file__).parent / "sample"
 LANGUAGES = [folder.name for folder in FOLDER.iterdir() if folder.is_dir()]
 NAMED = FOLDER / "named.psv"  # ideas that take a name. They are in no index, as each is made when asked for.
-KINDRED = {"character": "anime"}  # grown-ups love the Moomins too
+# Whose ideas follow a sort's own. Grown-ups love the Moomins too, and nobody wants a poster of a saucepan.
+THEN = {"character": ("anime", ANY), "maker": ()}
 FILES = sorted({*FOLDER.glob("*.psv")} - {NAMED})
 
 
@@ -38,7 +39,7 @@ def ideas_for(fandom: Fandom) -> list[Product]:
     """Those made for its sort of name, and then those for any."""
     rows = [
         row
-        for sort in (fandom.sort, KINDRED.get(fandom.sort), ANY)
+        for sort in (fandom.sort, *THEN.get(fandom.sort, (ANY,)))
         for row in _named().values()
         if sort in _list(row["takes"])
     ]

@@ -51,7 +51,9 @@ class Brief(Frozen):
 
     @property
     def may_be_a_child(self) -> bool:
-        return bool(stems(self.relationship or "") & stems(word_list("topics")["children"]))
+        return bool(
+            stems((self.relationship or "").rpartition("'s ")[2]) & stems(word_list("topics")["children"])
+        )
 
     def is_assumed(self, field: str, entry: str | None = None) -> bool:
         return self.origins.get(f"{field}:{entry}" if entry else field) == "assumed"

@@ -5,8 +5,8 @@ import re
 from data.catalog.fandoms import Fandom, fandom_called, fandoms_in, is_a_name, sort_in, without_its_sort
 from data.catalog.product import Product
 from data.catalog.sample_source import ideas_for
-from data.text import SENTENCE, plain
-from data.vocabulary import fold, is_a_term
+from data.text import SENTENCE, plain, stems
+from data.vocabulary import fold, is_a_term, relationship_named
 from tools.shopping.brief import Brief
 from tools.shopping.context import Context
 
@@ -23,10 +23,12 @@ def ideas_named(phrase: str, brief: Brief, context: Context) -> list[Product]:
 def _meant(phrase: str, messages: list[str]) -> Fandom | None:
     if found := fandoms_in(phrase):
         return found[0][2]
-    if (known := fandom_called(phrase)) and any(
-        known == each for text in messages for *_, each in fandoms_in(text)
-    ):
-        return known
+    known = fandom_called(phrase)
+    for *_, said in (each for text in messages for each in fandoms_in(text)):
+        if said == known or stems(said.name) == stems(phrase):
+            return said
+    if known and not (is_a_term(phrase) or relationship_named(phrase)) and known.sort != "place":
+        return known  # nobody's interest is "one piece" in the ordinary sense
     phrase = without_its_sort(phrase)
     if known or not phrase or is_a_term(phrase) or len(phrase.split()) > MOST_WORDS:
         return None
@@ -36,8 +38,8 @@ def _meant(phrase: str, messages: list[str]) -> Fandom | None:
         ):
             if fandoms_in(sentence):  # more likely a part of that one
                 return None
-            said = sentence[at.start() : at.end()]
-            return Fandom(said.title() if said.islower() else said, sort_in(sentence))
+            name = sentence[at.start() : at.end()]
+            return Fandom(name.title() if name.islower() else name, sort_in(sentence))
     return None
 
 

@@ -22,11 +22,11 @@ from tools.shopping.fit import misfit
 
 POOL = 24  # candidates weighed for each phrase
 MOST_JUDGED = 1500  # for each phrase, however many of them the brief rules out
-TOLD_OF = 0.36  # the cosine at which a request speaks of what a product is for
+TOLD_OF = 0.42  # the cosine at which a request speaks of what a product is for
 OFFERED = MAIN_TAG + 0.8  # as good as the index's best
 ENOUGH = 3
 NEAR_MISSES = 3
-ELDERLY = 75
+TEEN, ELDERLY = 13, 75
 USUAL_SPEND = Money.of(60)
 
 
@@ -110,6 +110,8 @@ def _candidates(
 ) -> Iterator[Pick]:
     evidence, cosine = index.scores(phrase)
     rows, rank = np.flatnonzero(evidence > 0), evidence + 0.3 * cosine + told
+    if phrase not in brief.interests and rows.size:  # among general gifts, the story is all there is to go by
+        rank += told - np.quantile(told[rows], 0.95)
     if budget := brief.budget_max:  # a quick, generous sieve: `allowed` has the last word
         rows = rows[index.prices(budget.currency, rows) <= float(budget.amount) * 1.01 + 1]
     rows = rows[np.argsort(-rank[rows], kind="stable")][:MOST_JUDGED]
@@ -120,7 +122,11 @@ def _candidates(
             is_aside and bool({*brief.interests} & {*product.interests})
         )
 
-    for row in sorted(rows, key=lambda row: -wished(index.products[row])) if brief.feel or is_aside else rows:
+    for row in (
+        sorted(rows, key=lambda row: -wished(index.products[row]))
+        if brief.feel or is_aside or "clutter" in brief.avoid
+        else rows
+    ):
         product = index.products[row]
         if allowed(product) and _is_called_for(product, phrase, brief, told[row]):
             merit = rank[row] + 0.45 * _use_of_budget(product.price, brief) + wished(product)
@@ -128,15 +134,25 @@ def _candidates(
             # A guitar strap is tagged "music" too, but is no use to someone who only listens.
             merit -= 0.25 * (evidence[row] in (OTHER_TAG, SIMILAR) and phrase != ANYONE)
             merit -= 0.4 * ((brief.age or 0) >= ELDERLY and "active" in product.traits)
+            merit += 0.4 * (brief.age is not None and brief.age < TEEN and product.max_age is not None)
             merit -= 0.3 * brief.is_assumed("interests", phrase)
             yield Pick(product, phrase, bool(evidence[row] >= DIRECT), float(merit))
 
 
 def _is_called_for(product: Product, phrase: str, brief: Brief, closeness: float) -> bool:
     """A condolence box is tea, but no gift for someone who merely likes tea."""
+    if (
+        "romantic" in product.traits
+        and brief.relationship
+        and not {brief.relationship, brief.occasion} & {*word_list("kinds")["romance"]}
+    ):
+        return False
     if "situational" not in product.traits or brief.situation in product.suits:
         return True
-    if not product.suits and closeness >= TOLD_OF:  # cufflinks for the father of the bride
+    is_for_the_day = "personal" in brief.feel and brief.occasion in product.interests[:1]
+    if not product.suits and (
+        closeness >= TOLD_OF or is_for_the_day
+    ):  # cufflinks for the father of the bride
         return True
     return phrase in product.suits or (
         stems(phrase) <= stems(product.title) and phrase not in (*brief.interests, *product.interests)
@@ -145,7 +161,9 @@ def _is_called_for(product: Product, phrase: str, brief: Brief, closeness: float
 
 def _as_wished(product: Product, brief: Brief) -> float:
     felt = len(set(brief.feel) & set(product.feel)) / (len(brief.feel) or 1)
-    return 1.2 * felt + 0.3 * (brief.situation in product.suits)
+    is_unasked = product.kind in ("homemade", "donation") and not (brief.kind or brief.situation or felt)
+    leaves_nothing = "clutter" in brief.avoid and product.kind in ("experience", "edible", "subscription")
+    return 1.2 * felt + 0.5 * leaves_nothing + 0.3 * (brief.situation in product.suits) - 0.2 * is_unasked
 
 
 def _offered(product: Product, phrase: str, place: int, brief: Brief) -> Pick:

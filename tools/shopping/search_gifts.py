@@ -144,7 +144,7 @@ def usual_phrases(brief: Brief, use_interests: bool = True) -> list[str]:
         return [*situation, *brief.interests[1 - MAX_PHRASES :]]
     occasion = brief.occasion if brief.occasion in word_list("kinds")["occasions"] else None
     if (brief.relationship or "").rpartition("'s ")[2] in word_list("kinds")["thanked"]:
-        return [*situation] or ["thank you", ANYONE]
+        return [*situation] or ["thank you"]
     return [*situation] or [phrase for phrase in (brief.profession, occasion, ANYONE) if phrase]
 
 

@@ -18,7 +18,7 @@ from agent.models.builtin.hearing.wishes import (
 from agent.models.builtin.noting import as_changes, introduces, merged, quoted, reading_of
 from agent.models.builtin.reader import Reading
 from agent.models.builtin.reader.message import Message
-from agent.models.builtin.reader.names import surely_wanted, things_named
+from agent.models.builtin.reader.names import DOUBTS, belief, surely_wanted, things_named
 from agent.models.builtin.reader.tastes import plainly_ruled_out
 from agent.models.builtin.scene import Json, Scene
 from data.text import mentions, stems, word_list
@@ -73,6 +73,13 @@ def _reading(scene: Scene, heard: Heard) -> Reading:
     is_whole = (not scene.as_it_was and not brief.who) or bool(said.answering) or not heard.wishes
     if is_whole and heard.all(*TELLING, *REFINING):
         reading = merged([reading_of(each) for each in scene.unanswered])
+        if (
+            heard.last("situation", "kind/homemade") and not said.answering
+        ):  # "running on no sleep", "I want to bake"
+            message = Message(said.text)
+            reading = replace(
+                reading, interests=tuple(n for n in reading.interests if belief(n, message) > DOUBTS)
+            )
     else:
         telling = " ".join(wish.text for wish in heard.wishes if _may_tell(wish))
         rest = [

@@ -27,7 +27,7 @@ from tools.shopping.revision import among
 from tools.shopping.state import Said
 
 ALIKE = (TELLING, ("more", "none", "feel"), GOING_BACK[:2], ASKING, ORDERING, ASIDES)
-SURE, SURE_TO_ACT, SURE_BESIDE_ANOTHER, SURE_OF_THE_WHOLE = 0.4, 0.5, 0.5, 0.45
+SURE, SURE_TO_ACT, SURE_BESIDE_ANOTHER, SURE_OF_THE_WHOLE = 0.4, 0.5, 0.5, 0.6
 
 
 def understand(scene: Scene, embedder: Embedder | None) -> Heard:
@@ -60,14 +60,18 @@ def understand(scene: Scene, embedder: Embedder | None) -> Heard:
 def _of_the_whole(text: str, parts: list[Wish], embedder: Embedder | None) -> list[Wish]:
     """A request can be about a loss, or for something homemade, though none of its parts says so alone."""
     odds, _ = _odds(text, text, embedder)
-    act = max(odds, key=odds.__getitem__)
-    wish = Wish(act, odds=odds[act], own_odds=odds[act])
-    is_news = wish.family in ("situation", "kind", "feel") and odds[act] > SURE_OF_THE_WHOLE
-    return (
-        [replace(wish, odds=1, own_odds=1)]
-        if is_news and not any(p.act == act and p.own_odds > 0.8 for p in parts)
-        else []
-    )
+    wanted = [
+        act
+        for act in sorted(odds, key=odds.__getitem__)[-2:]
+        if act.partition("/")[0] in ("situation", "kind", "feel")
+    ]
+    if len({act.partition("/")[0] for act in wanted}) < len(wanted):
+        wanted = wanted[1:]
+    is_sure = (
+        sum(odds[act] for act in wanted) > SURE_OF_THE_WHOLE
+    )  # "homemade, and sentimental" shares its odds
+    heard = {part.act for part in parts if part.own_odds > 0.8}
+    return [Wish(act) for act in wanted if is_sure and odds[act] > 0.2 and act not in heard]
 
 
 def _as_things_stand(wish: Wish, all_wishes: list[Wish], scene: Scene) -> Wish | None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from agent.models.builtin.learned.sentences import CARD
 from agent.models.builtin.reader.message import Mention, Message
+from agent.models.builtin.reader.pieces import cut
 from agent.models.builtin.reader.tagging import Tagged, tag
 from data.catalog.fandoms import interests_in
 from data.numerals import numbers
@@ -133,3 +134,10 @@ def surely_unwanted(name: str, message: Message) -> bool:
 
 def surely_wanted(name: str, message: Message) -> bool:
     return any(each == name and like > 0.9 for each, like, _ in _tagged(message, DOUBTS))
+
+
+def belief(name: str, message: Message) -> float:
+    """How sure the tagger is that this is liked. A name that the rules worded themselves has no place to ask at."""
+    spans = [(piece.start, piece.end) for piece in cut(message) if piece.name == name]
+    likes = [word.like for word in tag(message) for start, end in spans if start <= word.start < end]
+    return max(likes, default=0.5)

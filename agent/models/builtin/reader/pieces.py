@@ -15,7 +15,8 @@ CUES = (
 SMALL_WORDS = ("filler", "link")
 UNKNOWN = re.compile(r"[^\W_]+(?:[-&.][^\W_]+|(?<=\w\w)(?<!qu)'(?!s\b|ve\b)[^\W_]+)*")
 # Such as "Pink Floyd", when not at the start of a sentence.
-TITLE = re.compile(r"(?<=[a-z,:] )[A-Z][a-z]+(?: (?:(?:of the|of|the|de|du|des) )?[A-Z][a-z]+\b){1,3}")
+NAME_WORD = r"(?:O['’]|Ma?c)?[A-Z][a-z]+\b"
+TITLE = re.compile(rf"(?<=[a-z,:] ){NAME_WORD}(?: (?:(?:of the|of|the|de|du|des) )?{NAME_WORD}){{1,3}}")
 
 
 class Piece(NamedTuple):

@@ -1,9 +1,11 @@
 """Who the gift is for, and why."""
 
+import re
 from itertools import pairwise
 from typing import Literal
 
 from agent.models.builtin.reader.message import Mention, Message
+from data.text import word_list
 from data.vocabulary import load
 
 Gender = Literal["female", "male"]
@@ -49,7 +51,7 @@ def people_in(message: Message) -> list[Mention]:
             continue
         if last and between == " ":  # "kid brother"
             people[-1] = person._replace(start=last.start)
-        elif last and message.spans(last.end, person.start, "owner_first"):
+        elif last and (message.spans(last.end, person.start, "owner_first") or _looks_after(between, person)):
             people[-1] = Mention(last.start, person.end, relative(last.name, person.name), False)
         elif last and message.spans(last.end, person.start, "owner_last"):
             people[-1] = Mention(last.start, person.end, relative(person.name, last.name), False)
@@ -58,6 +60,14 @@ def people_in(message: Message) -> list[Mention]:
         else:
             people.append(person)
     return people
+
+
+def _looks_after(between: str, person: Mention) -> bool:
+    """ "My daughters kindy teacher", typed with no apostrophe or with any words for the class."""
+    is_possessive = re.fullmatch(
+        r"(?:'s|')?(?: (?!and |or |is |an? |the |my |her |his )[\w-]+){1,3} ", between
+    )
+    return bool(is_possessive) and person.name in word_list("kinds")["thanked"]
 
 
 def relative(owner: str, person: str) -> str:

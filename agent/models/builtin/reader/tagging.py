@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from agent.models.builtin.learned.linear import model, softmax
@@ -22,6 +23,7 @@ class Tagged(NamedTuple):
     avoid: float
 
 
+@lru_cache(maxsize=64)
 def tag(message: Message) -> list[Tagged]:
     tagger, tagged = model("tagger"), []
     for word, features in words_with_features(message):

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from agent.models.builtin.reader.message import Message
-from agent.models.builtin.reader.names import LONGEST_NAME, surely_unwanted, with_the_taggers_view
+from agent.models.builtin.reader.names import (
+    BELIEVES,
+    LONGEST_NAME,
+    belief,
+    surely_unwanted,
+    with_the_taggers_view,
+)
 from agent.models.builtin.reader.pieces import Piece
 from agent.models.builtin.reader.stances import CONTENT, NEGATIVE, Item, list_items
 from data.catalog.fandoms import interests_in
@@ -13,24 +19,32 @@ from data.text import stems
 from data.vocabulary import load
 
 OPEN = ("likes", "does", "avoids", "owns")  # plain enough to trust with words we do not know
+SURE = 0.85
 INITIALS = re.compile(r"\b(\w)\.(\w)\b\.? ?")  # "t.v."
 
 
 def read_tastes(message: Message, asked: bool, for_other: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The interests and the exclusions, in the order said."""
     liked: dict[str, bool] = {}
+    outright = {name for *_, name in interests_in(message.said)}
     for item in list_items(message, "likes" if asked else "", for_other):
         for name, is_liked in _verdicts(message, item, [name for name in liked if liked[name]]):
             if not is_liked or (item.stance == "likes" and item.first) or name not in liked:
                 liked[name] = is_liked  # a passing mention does not undo an exclusion
-    for *_, name in interests_in(
-        message.said
-    ):  # "has all the Narnia books": a fan, who needs no more of those
-        if name not in liked and any(
-            stems(name) < stems(other) and not liked[other] for other in list(liked)
-        ):
-            liked[name] = True
+            outright |= {name} if item.stance == "likes" or (item.stance == "does" and item.first) else set()
     liked = liked if asked else with_the_taggers_view(liked, message, for_other)
+    for *_, name in interests_in(message.said):
+        if name not in liked and any(stems(name) < stems(other) for other in liked if not liked[other]):
+            liked[name] = True  # "has all the Narnia books": a fan, who needs no more of those
+    enough = SURE if interests_in(message.said) else BELIEVES  # a fan's message is about the one thing
+    if for_other and any(
+        liked[name] and belief(name, message) > SURE for name in liked
+    ):  # the rest may be scenery
+        liked = {
+            n: is_liked
+            for n, is_liked in liked.items()
+            if not is_liked or n in outright or belief(n, message) > enough
+        }
     return tuple(name for name in liked if liked[name]), tuple(name for name in liked if not liked[name])
 
 

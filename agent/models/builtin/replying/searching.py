@@ -131,6 +131,10 @@ def _queries(scene: Scene, heard: Heard, brief: Brief, changes: Json, last: list
         title = model.get("in_english", model["title"]).replace(",", " ")
         return [*model.get("interests", [])[:1], title]
     if names := sought(heard):
+        if brief.interests and not (
+            scene.as_it_was or heard.last("find")
+        ):  # a need is second to what they love
+            return [usual, ", ".join(names)]
         return [", ".join(names)] + [usual] * (not scene.as_it_was and bool(brief.interests))
     is_afresh = (
         (scene.by_hand and not scene.pressed)
