@@ -1,17 +1,19 @@
 """The gift app. The web pages, the terminal and the tests all start here."""
 
+from dataclasses import replace
 from datetime import date
 
 from agent.config import BUILTIN, BUILTIN_LABEL
 from agent.domain import Domain
 from agent.gifts import guided
-from agent.gifts.domain import GIFTS, PATTERN_TOOLS
+from agent.gifts.domain import GIFTS, PATTERN_TOOLS, GiftDomain
 from agent.gifts.events import Remembered
 from agent.models.builtin.noting import shoppers_language
 from agent.models.protocol import Model
 from agent.state import State
 from agent.store.app import App
-from agent.store.log import LOCAL, Log
+from agent.store.log import LOCAL, SCRATCH, Log
+from agent.workspace import Workspace
 from data.catalog.embeddings import shared_embedder
 from data.catalog.live.shops import LiveShops
 from data.catalog.store import Catalog
@@ -19,8 +21,11 @@ from data.errors import Problem
 from data.settings import Settings
 from tools.checkout import Checkout
 from tools.checkout.choice import open_checkout
+from tools.lists.book import Book
+from tools.lists.keeping import with_brief
+from tools.lists.reporting import as_kept, listed
 from tools.shopping.context import Context
-from tools.shopping.people import People
+from tools.shopping.people import People, Person, Rehearsal
 from tools.toolbox import Toolbox
 
 
@@ -39,8 +44,25 @@ class GiftGenius(App):
         shopping = log.refresh().shopping
         if not shopping.brief.who:
             raise Problem("Say who the gift is for first, so that there is someone to remember.")
-        self._people_of(log).remember(shopping.brief, (draft.order for draft in shopping.drafts))
-        log.act(lambda _: [Remembered()])
+        context, orders = self.context(log, log.state), [draft.order for draft in shopping.drafts]
+        kept: list[Person] = []
+
+        def keep(book: Book) -> Book:
+            book, person = with_brief(book, shopping.brief, orders, context.today)
+            kept.append(person)
+            return book
+
+        before, after = context.the_people.change(keep)
+        noted = listed(f"remember {log.state.sequence}", before, after, context)
+        brief = as_kept(shopping.brief, after.recalled(kept[-1].id, context.today, None))
+        log.act(lambda _: [Remembered(listed=noted.model_copy(update={"briefs": {brief.who: brief}}))])
+
+    def workspace(self, log: Log) -> Workspace:
+        workspace = super().workspace(log)
+        assert isinstance(workspace.domain, GiftDomain)
+        return replace(
+            workspace, domain=replace(workspace.domain, book=lambda state: self._people_of(log, state).book())
+        )
 
     def is_guided(self, state: State) -> bool:
         """The built-in planner needs no guide."""
@@ -63,7 +85,7 @@ class GiftGenius(App):
             self.catalog,
             self.checkout,
             date.today(),
-            self._people_of(log),
+            self._people_of(log, state),
             by_model=state.caller == "model",
             language=self.language(state),
             by_llm=not self._is_planner(state),
@@ -74,6 +96,10 @@ class GiftGenius(App):
     def _is_planner(self, state: State) -> bool:
         return self.model.label == BUILTIN_LABEL if self.model else self.model_choice(state).name == BUILTIN
 
-    def _people_of(self, log: Log) -> People:
-        """Experiments and imported traces remember people apart from the shopper's own."""
-        return self.people(log.visitor if log.owner == LOCAL else f"{log.owner} {log.visitor}")
+    def _people_of(self, log: Log, state: State) -> People:
+        """A fork, an experiment or a trace from elsewhere never writes to the real book."""
+        real = self.people(log.visitor)
+        if log.owner == LOCAL and state.shopping.rehearsed_from is None:
+            return real
+        patches = list(state.shopping.list_changes.values())[state.shopping.rehearsed_from or 0 :]
+        return Rehearsal(real if log.owner in (LOCAL, SCRATCH) else None, patches)

@@ -84,5 +84,21 @@ class SpendRow(SQLModel, table=True):
 class PersonRow(SQLModel, table=True):
     __tablename__ = "person"
     owner: str = Field(primary_key=True)
-    relationship: str = Field(primary_key=True)
+    relationship: str = Field(primary_key=True)  # their id, which in 0.1 was their relationship
     body: str
+
+
+class ListRow(SQLModel, table=True):
+    __tablename__ = "gift_list"
+    owner: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    body: str
+
+
+class ListChangeRow(SQLModel, table=True):
+    """A tool's result, committed with its change to the lists so that the change is made once."""
+
+    __tablename__ = "list_change"
+    conversation_id: str = Field(primary_key=True, foreign_key="conversation.id", ondelete="CASCADE")
+    key: str = Field(primary_key=True)
+    result: str

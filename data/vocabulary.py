@@ -131,12 +131,27 @@ def in_french(term: str) -> str:
     return french.get(entry.name, term) if entry else term
 
 
+def in_english(term: str) -> str:
+    """A French interest or thing, as search needs it. Anything else stays as it is."""
+    is_english = any(_key(term) in phrases(("en",), table) for table in ("interests", "things"))
+    entry = phrases(("fr",), "interests").get(_key(term)) or phrases(("fr",), "things").get(_key(term))
+    return entry.name if entry and not is_english else term
+
+
 def is_a_term(text: str) -> bool:
     """Whether it is a hobby, a thing, a country or an occasion, however it is capitalised."""
     return any(
         _key(text) in phrases(BOTH, table)
         for table in ("interests", "things", "travel", "occasions", "professions")
     )
+
+
+def occasion_in(text: str, whole: bool = False) -> str | None:
+    words, known = _key(text), phrases(BOTH, "occasions")
+    runs = (
+        [words] if whole else [words[at:end] for at in range(len(words)) for end in range(len(words), at, -1)]
+    )
+    return next((known[run].name for run in runs if run in known), None)
 
 
 def relationship_named(text: str) -> str | None:
@@ -146,6 +161,7 @@ def relationship_named(text: str) -> str | None:
     return entry.name if entry else None
 
 
+@lru_cache(maxsize=512)
 def ways_to_say(relationship: str | None) -> list[str]:
     forms = (form for language in BOTH for form in _forms(language, "relations").get(relationship or "", ()))
     return [relationship, *(form.rstrip("?") for form in forms)] if relationship else []

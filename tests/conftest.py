@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 from urllib.parse import urlsplit
@@ -8,6 +9,9 @@ import pytest
 from agent.service import GiftGenius
 from data.settings import Settings
 from tests.shopper import Shopper
+
+# Each app loads the catalog, and collecting that often would take a third of the suite's time.
+gc.set_threshold(200_000, 20, 100)
 
 
 @pytest.fixture(autouse=True)

@@ -20,7 +20,9 @@ JOURNEY = ("I need a gift for my dad, who loves hiking and coffee", "Up to $50",
 
 # Forked from a server that has done the imports, a process starts in milliseconds.
 context = multiprocessing.get_context("forkserver")
-context.set_forkserver_preload(["pytest", "agent.service", "sqlalchemy.dialects.sqlite", __name__])
+context.set_forkserver_preload(
+    ["pytest", "agent.service", "sqlalchemy.dialects.sqlite", "tests.warm", __name__]
+)
 
 
 def start(work, app, log, *arguments):

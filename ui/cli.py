@@ -78,6 +78,14 @@ def chat(
         terminal.chat(open_app(), console, conversation)
 
 
+@cli.command("list")
+def gift_list(as_json: AsJson = False) -> None:
+    """Show your gift lists."""
+    from ui.commands.list_command import show
+
+    show(console, as_json)
+
+
 @cli.command()
 def doctor() -> None:
     """Check the settings, the database, the search index and a real tool call."""

@@ -33,7 +33,9 @@ def report(
         "text": turns[-1].text if turns and not error else "",
         "options": list(state.shopping.options),
         "brief": dict.fromkeys(BRIEF_KEYS) | {"interests": [], "avoid": []} | shopping.brief.describe(),
-        "changes": [change.text for change in turns[-1].changes] if turns and not error else [],
+        "changes": [*(change.text for change in turns[-1].changes), *turns[-1].list_changes.values()]
+        if turns and not error
+        else [],
         "assumed": [name for name, origin in shopping.brief.origins.items() if origin == "assumed"],
         "gifts": [_gift(card) for card in shopping.cards],
         "shortlist": [_gift(card) for card in shopping.shortlist],

@@ -128,10 +128,29 @@ def edit_brief(brief: Brief) -> Action:
 
 
 def undo(state: State) -> list[Event]:
-    """Take back what the last run that changed the brief, or the plan, did to it."""
+    """Take back the latest change to the brief, the plan or the gift list."""
+    if key := state.shopping.last_list_change:
+        return [*undo_list_change(key)(state)]
+    return undo_brief(state)
+
+
+def undo_brief(state: State) -> list[Event]:
     if not state.shopping.before:
         raise Problem("There is no change to undo.")
     return [*set_aside(state), Undone()]
+
+
+def undo_list_change(key: str, label: str = "Undo that change to my list.") -> Action:
+    return click(label, "undo_list_change", {"key": key})
+
+
+def find_a_gift(who: str, occasion: str | None, label: str) -> Action:
+    """For someone in the book."""
+    return click(label, "update_brief", {"name": who, "occasion": occasion})
+
+
+def keep_plan(name: str, label: str) -> Action:
+    return click(label, "update_list", {"list": storable(name) or "current"})
 
 
 def _order(items: Sequence[object], gift_note: str | None, label: str) -> Action:

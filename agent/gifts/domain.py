@@ -1,6 +1,7 @@
 """The gift agent, put together: its tools, its instructions, the fold of its notes, and how they read."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -17,6 +18,9 @@ from tools.checkout.create_checkout_draft import CREATE_CHECKOUT_DRAFT
 from tools.checkout.order import Order
 from tools.group.choose_gifts import CHOOSE_GIFTS, SEARCH_FOR
 from tools.group.plan_gifts import EDIT_PLAN, PLAN_GIFTS
+from tools.lists.book import Book
+from tools.lists.read_list import READ_LIST
+from tools.lists.update_list import UNDO_LIST_CHANGE, UPDATE_LIST
 from tools.shopping import grounding
 from tools.shopping.ask_user import ASK_USER, topics_of
 from tools.shopping.check_availability import CHECK_AVAILABILITY
@@ -40,14 +44,20 @@ TOOLS: Tools = (
     PRESENT_GIFTS,
     with_second_opinion(CREATE_CHECKOUT_DRAFT),
     PLAN_GIFTS,
+    UPDATE_LIST,
+    READ_LIST,
     GO_BACK,
     GIVE_UP,
 )
-PATTERN_TOOLS: Tools = (PLAN_SEARCHES, EDIT_PLAN, SEARCH_FOR, CHOOSE_GIFTS)
-OWN = {tool.name for tool in (*TOOLS, *PATTERN_TOOLS)}
+PATTERN_TOOLS: Tools = (PLAN_SEARCHES, EDIT_PLAN, SEARCH_FOR, CHOOSE_GIFTS, UNDO_LIST_CHANGE)
+# The amounts in any other tool's result count as grounded.
+OWN = {tool.name for tool in (*TOOLS, *PATTERN_TOOLS)} - {UPDATE_LIST.name, READ_LIST.name}
 
 
+@dataclass(frozen=True)
 class GiftDomain(Domain):
+    book: Callable[[State], Book] = lambda state: Book()  # for the facts only: the fold never reads it
+
     def notes_after(self, state: State, event: e.Event) -> Shopping:
         shopping = state.shopping
         match event:
@@ -59,12 +69,14 @@ class GiftDomain(Domain):
                 return shopping.after_edit(brief, withdrawn)
             case Pressed(press=press):
                 return shopping.after_press(press)
+            case e.Forked() if shopping.rehearsed_from is None:
+                return replace(shopping, rehearsed_from=len(shopping.list_changes))
             case Undone():
                 return shopping.after_undo()
             case Shortlisted(card=card, keep=keep):
                 return shopping.after_saving(card, keep)
-            case Remembered():
-                return shopping.after_consent_to_remember()
+            case Remembered(listed=listed):
+                return shopping.after_consent_to_remember().after(listed)
             case e.ApprovalRequested(order=Order() as order):
                 return shopping.after_order(order)
             case e.ModelReplied(question=question):
@@ -96,6 +108,7 @@ class GiftDomain(Domain):
             "cards_found_with": shopping.searched,
             "earlier_cards": [_listed(cards, brief.currency) for cards in _earlier_cards(shopping)],
             "shortlist": _listed(shopping.shortlist, brief.currency),
+            **_from_the_book(self.book(state), shopping),
             "page_language": language if language != "en" else None,
             "drafts": [draft.order.terms() for draft in shopping.drafts[-5:]],
             "earlier_drafts": len(shopping.drafts[:-5]),
@@ -135,6 +148,18 @@ class GiftDomain(Domain):
         ]
         sentences += [phrase("recap_story", language, story=story) for story in stories(shopping.said)]
         return " ".join(sentences)
+
+
+def _from_the_book(book: Book, shopping: Shopping) -> dict[str, Any]:
+    """Only those whom the latest message mentions: a model is not sent everyone that the shopper knows."""
+    mentioned = book.mentioned_in(shopping.said[-1].text) if shopping.said else []
+    return {
+        "lists": [each.name for each in book.lists_by_date(date.today())[:5]],
+        "known_people": [
+            each.brief.model_dump(include={"name", "relationship"}, exclude_none=True)
+            for each in mentioned[:20]
+        ],
+    }
 
 
 def _listed(cards: tuple[Card, ...], currency: str | None) -> list[dict[str, str]]:

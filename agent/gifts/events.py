@@ -5,7 +5,7 @@ from typing import Literal
 from agent.events import Edited, Event
 from agent.state import NOTICE
 from tools.shopping.brief import Brief
-from tools.shopping.effects import Card, Press
+from tools.shopping.effects import Card, Listed, Press
 
 PRESSED = "The shopper pressed a button: "
 MEANINGS = {
@@ -55,6 +55,7 @@ class Remembered(Event):
     """Consent to carry the current recipient over to later conversations."""
 
     kind: Literal["remembered"] = "remembered"
+    listed: Listed | None = None
 
 
 BRIEF_EDITED = f"{NOTICE} {BriefEdited.notice}"

@@ -16,6 +16,7 @@ from agent import patterns
 from agent.gifts.domain import TOOLS, GiftDomain
 from agent.gifts.instructions import GUIDED_INSTRUCTIONS
 from agent.models.builtin.groups import plan_changes
+from agent.models.builtin.listing.hearing import is_about_a_list
 from agent.models.builtin.noting import brief_changes, merged, reading_of
 from agent.state import State
 from data.catalog.index import ANYONE
@@ -106,6 +107,10 @@ def _next_tool(shopping: Shopping) -> str | None:
     return "update_brief" if _has_news(shopping) else "ask_user" if shopping.missing else "search_gifts"
 
 
+def _is_about_the_list(shopping: Shopping) -> bool:
+    return any(is_about_a_list(said.text) for said in shopping.unrecorded)
+
+
 def _may_ask(shopping: Shopping) -> bool:
     nothing_found = shopping.found and not shopping.found.prices
     has_cause = shopping.missing or nothing_found or (shopping.cards and not shopping.decided)
@@ -121,6 +126,8 @@ MENU: dict[str, Callable[[Shopping], bool]] = {
     "present_gifts": lambda shopping: bool(shopping.found and shopping.found.prices),
     "create_checkout_draft": lambda shopping: bool(shopping.cards) and not shopping.decided,
     "plan_gifts": lambda shopping: bool(_for_the_plan(shopping)),
+    "update_list": _is_about_the_list,
+    "read_list": _is_about_the_list,
     "go_back": lambda shopping: False,
     "give_up": lambda shopping: bool(shopping.found and not shopping.found.prices),
 }

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from agent import events as e
 from agent.gifts.domain import PATTERN_TOOLS, TOOLS
-from agent.gifts.events import BriefEdited, Pressed, Undone
+from agent.gifts.events import BriefEdited, Pressed, Remembered, Undone
 from agent.models.protocol import Call, Usage
 from data.phrases import messages, phrase
 from tools.checkout.order import Draft
 from tools.contract import Result
 from tools.shopping.changes import Change
-from tools.shopping.effects import BriefUpdated, Card, Drafted, Planned, Shown
+from tools.shopping.effects import BriefUpdated, Card, Drafted, Listed, Planned, Shown, listed_in
 
 DOING = {tool.name: tool.doing for tool in (*TOOLS, *PATTERN_TOOLS)}
 OVERFLOWED = (
@@ -53,6 +53,7 @@ class Turn:
     entries: list[Entry] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # to the brief or the plan
+    list_changes: dict[str, str] = field(default_factory=dict)  # in words, by key
     cards: tuple[Card, ...] = ()
     unchecked: str = ""  # of those cards
     drafts: list[Draft] = field(default_factory=list)
@@ -173,10 +174,15 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 turn.texts.append(_in_language(result.says, turn))
             if isinstance(result.effect, BriefUpdated | Planned):
                 turn.changes += result.effect.changes
+            if listed := listed_in(result.effect):
+                turn.list_changes |= {listed.key: listed.label} if listed.label else {}
             if isinstance(result.effect, Shown):
                 turn.cards, turn.unchecked = result.effect.cards, result.effect.unchecked
             if isinstance(result.effect, Drafted):
                 turn.drafts.append(result.effect.draft)
+        case Remembered(listed=Listed() as listed):
+            turn.texts += [listed.says or turn.words("list_unchanged")]
+            turn.list_changes |= {listed.key: listed.label} if listed.label else {}
         case e.Summarised():
             note = turn.words("written_by", author=_in_language(event.written_by, turn))
             turn.entries.append(

@@ -35,6 +35,7 @@ class Index:
         self._currency = np.array([places[product.price.currency] for product in products], dtype=np.intp)
         self._minor = np.array([_minor_on_sale(product) for product in products], dtype=np.float64)
         self._from_shops = np.array([product.source != SAMPLE for product in products], dtype=np.bool_)
+        self.has_sample = not self._from_shops.all()
         self._by_main_tag = _postings([stems(tag) for tag in _main_tags(p)] for p in products)
         self._by_tag = _postings(
             [stems(tag) for tag in (*p.interests, p.category, p.kind or "")] for p in products
@@ -134,6 +135,9 @@ class Index:
             for row in np.flatnonzero(to_tags >= CLOSE_TAG):
                 credit(self._by_tag[stems(self._tags[row])], SIMILAR)
         return np.where(loose, evidence, by_tags), cosine
+
+    def is_tag(self, phrase: str) -> bool:
+        return stems(phrase) in self._by_tag
 
     def closeness(self, story: str) -> Vectors:
         """Of each product to a few sentences. All alike until the embeddings are ready."""

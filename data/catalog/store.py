@@ -55,10 +55,6 @@ class Catalog:
             raise Problem(f"There is no source called {name!r}. There are: {', '.join(known)}.")
         return known[name]
 
-    def has_sample(self) -> bool:
-        """Whether it was switched on when the index was last asked for."""
-        return SAMPLE in self._indexed
-
     def counts(self) -> dict[str, int]:
         with self.database.read() as session:
             return dict(

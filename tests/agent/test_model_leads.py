@@ -282,6 +282,6 @@ def test_a_stream_that_times_out_logs_its_text_and_tokens_but_not_the_key():
 
 def test_a_server_that_drops_part_of_the_prompt_is_noticed(chat):
     story = "He once rowed to an island. " * 140
-    assert chat.turn_of(story, says("Go on.", usage=(2900, 5))).text == "Go on."
-    chat.turn_of(story, says("Go on.", usage=(3950, 5)))
-    assert "read only part of the prompt" in chat.turn_of(story, says("Go on.", usage=(3100, 5))).text
+    assert chat.turn_of(story, says("Go on.", usage=(3600, 5))).text == "Go on."
+    chat.turn_of(story, says("Go on.", usage=(4650, 5)))
+    assert "read only part of the prompt" in chat.turn_of(story, says("Go on.", usage=(3800, 5))).text

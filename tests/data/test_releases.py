@@ -50,6 +50,7 @@ def test_drafts_people_and_catalogs_are_there(upgraded):
     assert draft.order.total == Money.of(39) and len(stored_drafts(upgraded, log)) == 1
     father = upgraded.people().everyone()["father"]
     assert father.brief.avoid == ("alcohol",) and len(father.gifts) == 1
+    assert upgraded.people().recall("father", "for dad").given == tuple(father.gifts)
     assert [gift.title for gift in upgraded.catalog.products("mine")] == [
         "Box kite",
         "Stunt kite",

@@ -14,6 +14,8 @@ from data.text import plain
 from tools.checkout import Requoted
 from tools.checkout.order import MAX_NOTE, MAX_QUANTITY, Line, Order
 from tools.contract import Arguments, ListOf, Refusal, Result, Tool
+from tools.lists.keeping import with_order
+from tools.lists.reporting import listed
 from tools.shopping.brief import Brief
 from tools.shopping.context import Context, Unchecked, unless_unreachable
 from tools.shopping.effects import Drafted
@@ -68,11 +70,25 @@ def create_draft(key: str, order: Order, context: Context) -> Result | Order:
         draft = context.checkout.create(key, order, context.conversation_id)
     except Requoted as merchant:
         return merchant.order
-    if context.people:
-        planned = [part.brief for part in plan.parts] if (plan := context.shopping.plan) else []
-        context.people.note_order(order, planned or context.shopping.briefs.values())
+    shopping = context.shopping
+    briefs = (
+        [
+            part.brief.model_copy(update={"called": part.name})
+            for part in shopping.plan.parts
+            if part.brief.person or part.name == part.brief.who
+        ]
+        if shopping.plan
+        else shopping.briefs.values()
+    )
+    before, after = context.the_people.change(lambda book: with_order(book, order, briefs, context.today))
+    noted = listed(key, before, after, context) if before != after else None
     outcome = context.say("draft_created", items=draft.order.in_words(), total=draft.order.total)
-    return Result.of("approved", f"{outcome} {draft.notice}", effect=Drafted(draft=draft))
+    return Result.of(
+        "approved",
+        f"{outcome} {draft.notice}",
+        effect=Drafted(draft=draft, listed=noted),
+        says=noted.says if noted and noted.list_id else "",
+    )
 
 
 def _current(ids: Iterable[str], context: Context) -> dict[str, Product]:

@@ -56,6 +56,7 @@ class Plan(Frozen):
     language: str = "en"
     agreed: bool = False  # leave to search, and no approval of a draft
     gift_note: str | None = None
+    list_id: str | None = None  # of the list that it is drawn from, or kept as
 
     @property
     def total(self) -> Money | None:
@@ -68,7 +69,7 @@ class Plan(Frozen):
 
     def label(self, part: Part) -> str:
         relationship = part.brief.relationship or ""
-        if self.language == "en" or not part.name.startswith(relationship):
+        if self.language == "en" or not (relationship and part.name.startswith(relationship)):
             return part.name
         names = [term_in(self.language, each) for each in relationship.split(" and ")]
         return format_list(names, locale=self.language) + part.name.removeprefix(relationship)
@@ -101,9 +102,13 @@ class Plan(Frozen):
 
     def with_person(self, brief: Brief) -> "Plan":
         """A second colleague makes the first one "coworker 1"."""
-        name = brief.relationship or ""
+        name = brief.who
         parts = [p.model_copy(update={"name": f"{name} 1"}) if p.name == name else p for p in self.parts]
-        taken = [int(part.name.rpartition(" ")[2]) for part in parts if part.brief.relationship == name]
+        taken = [
+            int(number[1])
+            for part in parts
+            if (number := re.fullmatch(rf"{re.escape(name)} (\d+)", part.name))
+        ]
         new = Part(name=f"{name} {max(taken) + 1}" if taken else name, brief=brief)
         return self.model_copy(update={"parts": (*parts, new)})
 

@@ -24,6 +24,7 @@ MOST_MONEY = 1e12
 class PersonChanges(Details):
     model_config = ConfigDict(extra="forbid")
     who: Phrase = Field(description="A relationship in English, or a name")
+    relationship: Phrase | None = Field(None, description="Where who is a name")
     share: float | None = Field(None, gt=0, lt=MOST_MONEY)
     add: bool = Field(False, description="One more, though the plan has such a person")
     remove: bool = False
@@ -33,6 +34,7 @@ class PersonChanges(Details):
 class PlanChanges(Arguments):
     model_config = ConfigDict(extra="forbid")
     people: ListOf[PersonChanges] = Field([], max_length=40)
+    from_list: Phrase | None = Field(None, description="Plan for who is left on it")
     total: float | None = Field(None, gt=0, lt=MOST_MONEY)
     each: float | None = Field(None, gt=0, lt=MOST_MONEY)
     currency: Phrase | None = None
@@ -106,6 +108,13 @@ def _newcomer(person: PersonChanges, plan: Plan, known: Callable[[Brief], Brief]
     shared = (
         plan.parts[0].brief.model_dump(include={"occasion", "country", "needed_by"}) if plan.parts else {}
     )
+    if person.relationship or (who[0].isupper() and not relationship_named(who)):
+        relationship = person.relationship and (
+            relationship_named(person.relationship) or person.relationship
+        )
+        return known(
+            Brief(name=None if relationship_named(who) else who, relationship=relationship, **shared)
+        )
     return known(Brief(relationship=relationship_named(who) or who, **shared))
 
 

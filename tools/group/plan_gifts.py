@@ -5,17 +5,21 @@ from dataclasses import replace
 from decimal import Decimal
 
 from data.errors import Problem
+from data.text import content_hash
 from data.vocabulary import relationship_named, ways_to_say
 from tools.contract import Refusal, Result, Tool, as_json
 from tools.group.plan import Plan
 from tools.group.plan_changes import PlanChanges, changed
+from tools.lists.book import Book
+from tools.lists.planning import plan_from, with_plan
+from tools.lists.reporting import listed
 from tools.shopping.brief import Brief
 from tools.shopping.changes import Change, changes_between
 from tools.shopping.context import Context
 from tools.shopping.effects import Planned
 from tools.shopping.evidence import Evidence
 from tools.shopping.grounding import refuse_untrue
-from tools.shopping.recipient import require_leave, with_memory
+from tools.shopping.recipient import recalled, require_leave, with_memory
 from tools.shopping.update_brief import currency_meant
 
 
@@ -28,7 +32,9 @@ def plan_gifts(changes: PlanChanges, context: Context) -> Result:
         refuse_untrue(says, shopping)
         effect = Planned(changes=(Change(text=before.say("change_plan_dropped"), loosens=context.by_model),))
         return Result(text=as_json({"plan": None}), note=says, effect=effect, ends="answer", says=says)
-    start = before if before and not changes.cancel else _blank(changes, evidence, context)
+    start = (
+        before if before and not (changes.cancel or changes.from_list) else _blank(changes, evidence, context)
+    )
     try:
         plan = changed(start, changes, evidence, lambda brief: _known(brief, changes, context))
     except Problem as problem:
@@ -37,16 +43,53 @@ def plan_gifts(changes: PlanChanges, context: Context) -> Result:
     plan = plan.model_copy(update={"agreed": False}) if asks and not before else plan
     effect = Planned(plan=plan, asks_budget=asks and not plan.agreed, changes=tuple(_changes(start, plan)))
     refuse_untrue(changes.message, shopping.after(effect))
+    if plan.list_id:
+        effect = _written_through(effect, plan, start, context)
     return Result(
         text=as_json({"plan": plan.describe()}),
         note=" | ".join(part.brief.in_words(plan.language) for part in plan.parts),
         effect=effect,
         ends=None if plan.agreed else "question" if asks else "answer",  # it waits until it is agreed to
-        says=changes.message or _in_words(start, plan),
+        says="\n".join(
+            filter(
+                None,
+                (
+                    changes.message
+                    or _in_words(before or Plan(parts=()) if changes.from_list else start, plan),
+                    effect.listed.says if effect.listed else "",
+                ),
+            )
+        ),
     )
 
 
+def _written_through(effect: Planned, plan: Plan, before: Plan, context: Context) -> Planned:
+    def change(book: Book) -> tuple[Book, Result]:
+        after, linked = with_plan(book, plan, before, context.today)
+        noted = listed(key, book, after, context, plan.list_id) if after != book else None
+        return after, Result(text="", effect=effect.model_copy(update={"plan": linked, "listed": noted}))
+
+    key = content_hash(
+        f"{len(context.shopping.said)} {len(context.shopping.list_changes)} {effect.model_dump_json()}"
+    )
+    kept = context.the_people.change_once(key, context.conversation_id, change).effect
+    assert isinstance(kept, Planned)
+    return kept
+
+
 def _blank(changes: PlanChanges, evidence: Evidence, context: Context) -> Plan:
+    if changes.from_list:
+        require_leave([], evidence)
+        book = context.the_people.book()
+        on = book.list_called(changes.from_list, context.today) or book.lists.get(
+            context.shopping.list_id or ""
+        )
+        on = on or next(iter(book.lists_by_date(context.today)), None)
+        if not (on and (plan := plan_from(book, on, context.language, context.today)).parts):
+            raise Refusal(
+                context.say("list_nobody_left", list=on.name) if on else context.say("list_none"), "said"
+            )
+        return plan
     if not changes.people:
         raise Refusal("There is no plan yet. List the people.", "said")
     brief = context.shopping.brief
@@ -65,12 +108,11 @@ def _known(brief: Brief, changes: PlanChanges, context: Context) -> Brief:
     """With what is known of them from before, unless the plan has several of their kind."""
     if sum((relationship_named(each.who) or each.who) == brief.who for each in changes.people) > 1:
         return brief
-    shopping, people = context.shopping, context.people
-    latest = " ".join(said.text for said in shopping.unrecorded)
-    known = shopping.briefs.get(brief.who) or (
-        people.recall(brief.who, latest, brief.who) if people else None
+    known = context.shopping.briefs.get(brief.who) or recalled(
+        brief.relationship, brief.name, brief.occasion, context
     )
-    return with_memory(brief, known).model_copy(update={"name": None})
+    brief = with_memory(brief, known)
+    return brief.model_copy(update={"budget_max": brief.budget_max if not changes.total else None})
 
 
 def _changes(before: Plan, plan: Plan) -> Iterator[Change]:

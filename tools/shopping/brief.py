@@ -12,6 +12,7 @@ from data.vocabulary import term_in
 
 Origin = Literal["said", "edited", "remembered", "derived", "assumed"]
 Topic = Literal["recipient", "age", "budget", "interests"]
+UNSPOKEN = {"origins", "rejected", "given", "person", "list_id"}  # of no use to a model
 BUDGET = ("budget_min", "budget_max")
 
 
@@ -36,13 +37,18 @@ class Brief(Frozen):
     needed_by: date | None = None
     rejected: tuple[str, ...] = ()  # product ids that must not come back
     given: tuple[str, ...] = ()  # drafted for them in earlier conversations
+    given_titles: tuple[str, ...] = ()  # of every past gift, wherever it was bought
     remembered: bool = False  # with the shopper's consent
+    person: str | None = None  # their id in the book
+    list_id: str | None = None  # the id of the list that this gift is for
+    called: str | None = None  # where their name is someone else's too: "Tom (brother)"
+    notes: str = ""  # sizes and notes, from the book
     origins: dict[str, Origin] = {}  # by field, or by "field:entry" for the lists
 
     @property
     def who(self) -> str:
         """What tells this person from the others."""
-        return self.name or self.relationship or ""
+        return self.called or self.name or self.relationship or ""
 
     @property
     def currency(self) -> str | None:
@@ -84,7 +90,7 @@ class Brief(Frozen):
 
     def describe(self) -> dict[str, Any]:
         """The values that are set, as plain JSON, with amounts in major units."""
-        values = self.model_dump(mode="json", exclude_defaults=True, exclude={"origins", "rejected", "given"})
+        values = self.model_dump(mode="json", exclude_defaults=True, exclude=UNSPOKEN)
         for name, budget in (("budget_min", self.budget_min), ("budget_max", self.budget_max)):
             if budget:
                 values |= {name: str(budget.amount), "currency": budget.currency}

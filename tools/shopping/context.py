@@ -15,7 +15,7 @@ from data.text import stems
 from tools.checkout import Checkout
 from tools.contract import Refusal
 from tools.shopping.brief import Brief
-from tools.shopping.people import People
+from tools.shopping.people import People, Rehearsal
 from tools.shopping.state import Shopping
 
 
@@ -52,6 +52,10 @@ class Context:
 
     def shown(self, product: Product) -> Wording:
         return translated(product, self.language).shown
+
+    @property
+    def the_people(self) -> People:
+        return self.people or Rehearsal(None, self.shopping.list_changes.values())
 
     def market(self, currency: str, brief: Brief) -> Market:
         return Market.of(currency, brief.country, self.language)

@@ -9,6 +9,7 @@ from data.tagged import Tagged
 from tools.checkout.order import Draft
 from tools.contract import Declined as Declined
 from tools.group.plan import Plan
+from tools.lists.patches import Patch
 from tools.shopping.brief import Brief, Topic
 from tools.shopping.changes import Change
 
@@ -58,9 +59,28 @@ class Shown(Tagged):
     unchecked: str = ""  # what their listings could not settle
 
 
+class Listed(Tagged):
+    """A look at the gift list or, with a patch, a change to it."""
+
+    kind: Literal["listed"] = "listed"
+    key: str = ""
+    patch: Patch = ()
+    undoes: str | None = None  # another change's key
+    label: str = ""  # beside its Undo
+    says: str = ""
+    list_id: str | None = None
+    briefs: dict[str, Brief] = {}  # of this conversation, brought up to date
+    withdrawn: tuple[str, ...] = ()  # the cards that no longer fit
+    bought: tuple[str, ...] = ()  # the people and gifts of which that may be said
+    shortlisted: tuple[Card, ...] = ()
+    plan: Plan | None = None  # the open one, where it has just become a list
+    ends_plan: bool = False
+
+
 class Drafted(Tagged):
     kind: Literal["drafted"] = "drafted"
     draft: Draft
+    listed: Listed | None = None
 
 
 class Planned(Tagged):
@@ -69,3 +89,14 @@ class Planned(Tagged):
     asks_budget: bool = False
     heard: bool = True  # or else the shopper's message still needs its answer
     changes: tuple[Change, ...] = ()
+    listed: Listed | None = None
+
+
+def listed_in(effect: object) -> Listed | None:
+    return (
+        effect.listed
+        if isinstance(effect, Drafted | Planned)
+        else effect
+        if isinstance(effect, Listed)
+        else None
+    )

@@ -98,7 +98,7 @@ def _names(brief: Brief, context: Context) -> set[str]:
         *shopping.briefs.values(),
         *(part.brief for part in (shopping.plan.parts if shopping.plan else ())),
     ]
-    briefs += [person.brief for person in context.people.everyone().values()] if context.people else []
+    briefs += [person.brief for person in context.the_people.book().people.values()]
     return {word for each in briefs for word in re.findall(r"\w+", plain(each.name or ""))}
 
 

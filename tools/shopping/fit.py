@@ -30,7 +30,9 @@ def misfit(product: Product, brief: Brief, today: date, language: str = "en") ->
         return why("budget", budget=brief.budget_max)
     if product.id in brief.rejected:
         return why("rejected")
-    if product.id in brief.given:
+    if product.id in brief.given or any(
+        stems(title) and stems(title) <= _title_words(product) for title in brief.given_titles
+    ):
         return why("given")
     if not _suits_age(product, brief):
         return why("age")
@@ -48,6 +50,10 @@ def misfit(product: Product, brief: Brief, today: date, language: str = "en") ->
         return why("late", day=str(brief.needed_by))
     term = next((term for term in brief.avoid if rules_out(term, product)), None)
     return why("avoid", it=term_in(language, term)) if term else None
+
+
+def _title_words(product: Product) -> frozenset[str]:
+    return stems(f"{product.title} {other_titles(product)}")
 
 
 def kind_of(product: Product) -> str:

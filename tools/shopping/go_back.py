@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from tools.contract import Arguments, Refusal, Result, Tool, as_json
+from tools.lists.update_list import Undoing, undo_list_change
 from tools.shopping.brief import BUDGET, Brief
 from tools.shopping.changes import Change, changes_between
 from tools.shopping.context import Context
@@ -31,6 +32,8 @@ def go_back(back: Back, context: Context) -> Result:
     shopping = context.shopping
     if not Evidence(shopping, back.quote).quotes(len(shopping.said) - 1):
         raise Refusal("Going back can loosen limits, so it needs a quote from the latest message.", "said")
+    if back.to == "undo" and shopping.last_list_change:
+        return undo_list_change(Undoing(key=shopping.last_list_change), context)
     if back.to == "start_again":
         gone = dict.fromkeys((card.product.id for card in shopping.cards), "was cleared")
         change = Change(text=context.say("change_cleared"), loosens=bool(shopping.limits()))

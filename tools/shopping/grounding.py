@@ -52,7 +52,10 @@ def _false_claims(text: str, shopping: Shopping) -> Iterator[int]:
         if claim and not _pattern("unless").search(re.split("[,;:—，]", words[: claim.end()])[-1]):
             is_conditional = _pattern("conditional").search(words)
             titles = (stems(line.product.title) for order in drafted for line in order.lines)
-            if not (is_conditional or any(title & stems(words) for title in titles)):
+            is_on_the_list = any(stems(each) <= stems(words) for each in shopping.bought) and not _pattern(
+                "by_us"
+            ).search(words)
+            if not (is_conditional or is_on_the_list or any(title & stems(words) for title in titles)):
                 yield sentence.start()
 
 

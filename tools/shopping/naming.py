@@ -14,20 +14,21 @@ MOST_WORDS = 7
 
 
 def ideas_named(phrase: str, brief: Brief, context: Context) -> list[Product]:
-    fandom = context.catalog.has_sample() and _meant(
-        phrase, [said.text for said in context.shopping.said[-20:]]
+    index = context.catalog.index()
+    fandom = index.has_sample and _meant(
+        phrase, [said.text for said in context.shopping.said[-20:]], index.is_tag(phrase)
     )
     return ideas_for(fandom) if fandom and plain(fandom.name) != plain(brief.name or "") else []
 
 
-def _meant(phrase: str, messages: list[str]) -> Fandom | None:
+def _meant(phrase: str, messages: list[str], is_tag: bool) -> Fandom | None:
     if found := fandoms_in(phrase):
         return found[0][2]
     known = fandom_called(phrase)
     for *_, said in (each for text in messages for each in fandoms_in(text)):
-        if said == known or stems(said.name) == stems(phrase):
+        if said == known or stems(said.name) in (stems(phrase), stems(without_its_sort(phrase))):
             return said
-    if known and not (is_a_term(phrase) or relationship_named(phrase)) and known.sort != "place":
+    if known and not (is_tag or relationship_named(phrase)) and known.sort != "place":
         return known  # nobody's interest is "one piece" in the ordinary sense
     phrase = without_its_sort(phrase)
     if known or not phrase or is_a_term(phrase) or len(phrase.split()) > MOST_WORDS:

@@ -9,8 +9,21 @@ from data.catalog.product import Product
 from data.money import Money
 from tools.checkout.order import Draft, Order
 from tools.group.plan import Plan
+from tools.lists.patches import Patch
 from tools.shopping.brief import Brief, Topic
-from tools.shopping.effects import Asked, BriefUpdated, Card, Declined, Drafted, Found, Planned, Press, Shown
+from tools.shopping.effects import (
+    Asked,
+    BriefUpdated,
+    Card,
+    Declined,
+    Drafted,
+    Found,
+    Listed,
+    Planned,
+    Press,
+    Shown,
+    listed_in,
+)
 
 MAX_QUESTIONS = 3
 MAX_VIEWS = 12
@@ -65,6 +78,12 @@ class Shopping:
     shortlist: tuple[Card, ...] = ()  # saved by the shopper. No refinement touches it.
     order: Order | None = None  # on the latest approval card
     drafts: tuple[Draft, ...] = ()
+    list_id: str | None = None  # the list last spoken of
+    list_changes: dict[str, Patch] = field(default_factory=dict)  # by key
+    undone: frozenset[str] = frozenset()  # those that were taken back, and the changes that took them back
+    rehearsed_from: int | None = field(default=None, compare=False)  # in a fork, how many were real
+    last_list_change: str | None = None  # until the brief changes: then Undo is about that
+    bought: tuple[str, ...] = ()  # people and gifts, as the list last told it
     decided: bool = False  # an order was approved or rejected since the shopper last spoke
 
     @property
@@ -93,8 +112,13 @@ class Shopping:
         old = self.brief
         if self.plan or old.who in ("", brief.who) or old.is_assumed("relationship"):
             return bool(self.plan)
+        if brief.person and brief.person == old.person:
+            return False
         return bool(
-            brief.who in self.briefs or brief.relationship != old.relationship or (old.name and brief.name)
+            brief.person not in (None, old.person or brief.person)
+            or brief.who in self.briefs
+            or brief.relationship != old.relationship
+            or (old.name and brief.name)
         )
 
     def after_message(self, text: str, day: date) -> "Shopping":
@@ -143,6 +167,34 @@ class Shopping:
         return replace(self, brief=brief, briefs=self.briefs | {brief.who: brief})
 
     def after(self, effect: object) -> "Shopping":
+        state, listed = self._after(effect), listed_in(effect)
+        return state._with_list(listed) if listed else state
+
+    def _with_list(self, listed: Listed) -> "Shopping":
+        state = replace(
+            self, list_id=listed.list_id or self.list_id, bought=listed.bought, plan=listed.plan or self.plan
+        )
+        state = state._with_plan(None) if listed.ends_plan else state
+        for card in listed.shortlisted:
+            state = state.after_saving(card, keep=True)
+        if not listed.key:
+            return state
+        changes = self.list_changes | {listed.key: listed.patch}
+        undone = self.undone | ({listed.undoes, listed.key} if listed.undoes else set())
+        last = next((key for key in reversed(changes) if changes[key] and key not in undone), None)
+        cards = tuple(card for card in state.cards if card.product.id not in listed.withdrawn)
+        brief, briefs = listed.briefs.get(self.brief.who, self.brief), self.briefs | listed.briefs
+        state = replace(
+            state, brief=brief, briefs=briefs, cards=cards, recorded=len(self.said), edited=len(self.said)
+        )
+        return replace(
+            state,
+            list_changes=changes,
+            undone=undone,
+            last_list_change=last if listed.patch else self.last_list_change,
+        )
+
+    def _after(self, effect: object) -> "Shopping":
         match effect:
             case BriefUpdated(brief=brief, withdrawn=withdrawn, back_to=int(count)):
                 return self._with_brief(brief, withdrawn)._back_to(count)
@@ -213,4 +265,4 @@ class Shopping:
         old = self.limits()
         set_now = {limit: len(self.said) for limit, value in new.limits().items() if old.get(limit) != value}
         before = self.before if self.changed else replace(self, before=None)
-        return replace(new, set_at=self.set_at | set_now, before=before, changed=True)
+        return replace(new, set_at=self.set_at | set_now, before=before, changed=True, last_list_change=None)

@@ -57,7 +57,7 @@ def revised(changes: BriefChanges, context: Context) -> tuple[Brief, list[str]]:
     if changes.same_person and relationship and context.shopping.brief.who:
         brief = corrected(context.shopping.brief, relationship)
     else:
-        brief = brief_for(relationship, name, evidence, context)
+        brief = brief_for(relationship, name, evidence, context, changes.occasion)
     known_as = brief.who if brief.who in context.shopping.briefs else context.shopping.brief.who
     revision = Revision(brief, evidence, known_as)
     if (relationship, name) != (changes.relationship, changes.name):

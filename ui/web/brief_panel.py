@@ -59,7 +59,7 @@ def describe(brief: Brief) -> None:
         st.caption(escape(rate_notice(language)))
 
 
-def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None], lasting_only: bool = False) -> None:
+def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None]) -> None:
     with st.form(key, border=False):
         st.text_input(
             words("label_relationship"), brief.relationship or "", max_chars=80, key=f"{key}-relationship"
@@ -75,8 +75,7 @@ def brief_form(brief: Brief, key: str, on_save: Callable[[Brief], None], lasting
             st.text_area(
                 words("by_commas", label=words(f"label_{name}")), entries, max_chars=1000, key=f"{key}-{name}"
             )
-        if not lasting_only:
-            _this_occasion(brief, key)
+        _this_occasion(brief, key)
         visit.show_problem(key)  # here, as on a phone the sidebar covers the page
         st.form_submit_button(words("save"), on_click=visit.handler(_save, key), args=[brief, key, on_save])
 

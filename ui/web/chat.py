@@ -9,6 +9,7 @@ from agent.store.log import IMPORTED, Log
 from agent.views.timeline import Turn, last_turns
 from ui.web import sidebar, style, visit
 from ui.web.approval_card import approval_card
+from ui.web.coming_up import coming_up
 from ui.web.escaping import escape
 from ui.web.following import stalled, try_again, wake
 from ui.web.inspector.beside import beside_the_chat
@@ -25,6 +26,7 @@ EXAMPLES = (
     "5 birthday ideas for a developer colleague, $50",
     "My niece is 7 and loves dinosaurs and drawing, up to $30",
     "Mum, my brother and two colleagues, $200 in all",
+    "Put these on my Christmas list: Priya, a friend who loves yoga, $40; Tom, into chess, $25",
     "Un cadeau pour ma mère qui adore jardiner, 40 €",
 )
 TURNS_AT_A_TIME = 8
@@ -86,6 +88,7 @@ def _welcome(log: Log | None, state: State) -> None:
     st.title("🎁 GiftGenius", anchor=False)
     st.write("Tell me who it's for. I'll show every step, and draft nothing until you approve.")
     st.caption(f"Answering: {escape(visit.app().model_choice(state).label)}")
+    coming_up(visit.people().book(), days=60, most=3)
     for example in EXAMPLES:
         st.button(
             escape(example), icon=":material/chat_bubble:", on_click=visit.say, args=[example], wrap=True
@@ -116,6 +119,7 @@ def _history(log: Log, turns: list[Turn], wanted: int, state: State) -> None:
                     unfolded=turn is turns[-1] and state.status == "paused",
                     choosable=turn is with_cards,
                     undoable=turn is changed and state.shopping.before is not None,
+                    list_changes=state.shopping.list_changes.keys() - state.shopping.undone,
                     pictures=log.owner != IMPORTED,
                 )
                 if turn is turns[-1]:

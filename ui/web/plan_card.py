@@ -30,6 +30,12 @@ def plan_card(plan: Plan, key: str) -> None:
         with st.container(horizontal=True):
             st.form_submit_button(words("go_ahead"), type="primary", on_click=_submit, args=[plan, key, True])
             st.form_submit_button(words("update_plan"), on_click=_submit, args=[plan, key, False])
+            if not plan.list_id:
+                st.form_submit_button(
+                    words("keep_plan"),
+                    on_click=visit.do,
+                    args=[buttons.keep_plan(plan.parts[0].brief.occasion or "", words("said_keep_plan"))],
+                )
             cancel = buttons.edit_plan(PlanChanges(cancel=True), words("said_drop_plan"))
             st.form_submit_button(words("drop_plan"), type="tertiary", on_click=visit.do, args=[cancel])
 

@@ -1,9 +1,12 @@
 """Draws runs: what the shopper said, and what came of it."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
 from agent.gifts import buttons
 from agent.state import State
+from agent.store.log import Action
 from agent.views.timeline import Turn
 from ui.web import visit
 from ui.web.approval_card import draft_card
@@ -33,10 +36,18 @@ def answer(
     choosable: bool = False,
     pictures: bool = False,
     undoable: bool = False,
+    list_changes: Collection[str] = (),
 ) -> None:
     """Pictures are off unless asked for: a trace from elsewhere must make the browser fetch nothing."""
     steps(turn, key, expanded=unfolded)
     changes(turn, key, undoable)
+    for change, label in turn.list_changes.items():
+        undo = (
+            buttons.undo_list_change(change, visit.words("said_undo_list"))
+            if change in list_changes
+            else None
+        )
+        _change_line(f":material/checklist: :gray[{escape(label)}]", f"{key}-{change}", undo)
     for text in turn.texts:
         st.text(text)
     cards = state.shopping.cards if choosable else turn.cards
@@ -63,15 +74,18 @@ def changes(turn: Turn, key: str, undoable: bool) -> None:
         else f":gray[{escape(change.text)}]"
         for change in turn.changes
     ]
+    _change_line(f":material/edit_note: {' · '.join(words)}", key, buttons.undo_brief if undoable else None)
+
+
+def _change_line(markdown: str, key: str, undo: Action | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"changes-{key}"):
-        st.markdown(f":small[:material/edit_note: {' · '.join(words)}]", width="stretch")
-        if undoable:
-            undo = ":material/undo:"
+        st.markdown(f":small[{markdown}]", width="stretch")
+        if undo:
             st.button(
                 visit.words("undo"),
                 key=f"undo-{key}",
                 type="tertiary",
-                icon=undo,
+                icon=":material/undo:",
                 on_click=visit.do,
-                args=[buttons.undo],
+                args=[undo],
             )

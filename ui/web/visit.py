@@ -16,6 +16,7 @@ from data.errors import Problem
 from data.links import is_loopback
 from data.phrases import phrase
 from data.settings import load_settings
+from tools.shopping.people import People
 from ui.web import identity
 from ui.web.escaping import escape
 
@@ -35,6 +36,10 @@ def is_host() -> bool:
 
 def visitor() -> str:
     return LOCAL if is_host() else identity.visitor()
+
+
+def people() -> People:
+    return app().people(visitor())
 
 
 def current() -> Log | None:
@@ -120,15 +125,19 @@ def do(action: Action) -> None:
     app().start(log, action, HEAD_START)
 
 
+def begin(title: str, action: Action) -> Log:
+    log = app().conversations.create(title, visitor=visitor())
+    if config := st.session_state.get("config"):
+        log.act(actions.configure(**dict(config)))
+    go_to(log.id)
+    app().start(log, action, HEAD_START)
+    return log
+
+
 @handler
 def say(text: str) -> None:
     action = actions.say(text)
-    if not (log := current()):
-        log = app().conversations.create(actions.clean(text), visitor=visitor())
-        if config := st.session_state.get("config"):
-            log.act(actions.configure(**dict(config)))
-        go_to(log.id)
-    app().start(log, action, HEAD_START)
+    app().start(log, action, HEAD_START) if (log := current()) else begin(actions.clean(text), action)
 
 
 @handler

@@ -9,6 +9,7 @@ from decimal import Decimal
 from agent.config import BUILTIN_LABEL
 from agent.models.builtin.converse import converse
 from agent.models.builtin.hearing.understanding import understand
+from agent.models.builtin.listing.moves import listed
 from agent.models.builtin.outcomes import outcome
 from agent.models.builtin.scene import Scene
 from agent.models.builtin.stages import staged
@@ -35,4 +36,4 @@ class Planner:
 
     def _next_move(self, scene: Scene) -> Message:
         heard = understand(scene, self._embedder)
-        return staged(scene, heard) or converse(scene, heard)
+        return listed(scene, heard) or staged(scene, heard) or converse(scene, heard)

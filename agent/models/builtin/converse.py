@@ -61,6 +61,8 @@ def _prepare(scene: Scene, heard: Heard) -> Message | None:
 def _can_go_on(scene: Scene, heard: Heard, changes: Json) -> bool:
     """Someone new may be remembered, and a currency refused, so it waits to see."""
     is_new = "relationship" in changes and not changes.get("same_person")
+    if "name" in changes or (is_new and scene.known_people):
+        return False
     may_be_known = is_new and ("interests" not in changes or next_question(scene, foreseen(scene, changes)))
     return not (may_be_known or heard.last("like")) and has_rate(changes.get("currency") or "USD")
 
@@ -88,7 +90,7 @@ def _wants_cards(scene: Scene, heard: Heard, changes: Json) -> bool:
         return False
     if heard.last("choose", "add") and scene.as_it_was:
         return False
-    if heard.last("person/next") and scene.as_it_was and "relationship" not in changes:
+    if heard.last("person/next") and scene.as_it_was and not {"relationship", "name"} & changes.keys():
         return False
     if (
         scene.by_hand
@@ -100,7 +102,7 @@ def _wants_cards(scene: Scene, heard: Heard, changes: Json) -> bool:
     is_answer = scene.facts.get("answering") and not heard.last(
         "foreign", "offtopic", "help", "thanks", *ASKING
     )
-    return not scene.cards and bool(heard.last(*TELLING, "hello") or is_answer)
+    return not scene.cards and bool(heard.last(*TELLING, "hello") or is_answer or "name" in changes)
 
 
 def _toward_cards(scene: Scene, heard: Heard, changes: Json) -> Message:

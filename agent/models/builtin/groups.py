@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from agent.models.builtin.learned.acts import guess
+from agent.models.builtin.listing.hearing import described
+from agent.models.builtin.listing.naming import everyone_in
 from agent.models.builtin.plan_words import cued, leaves, read_changes
 from agent.models.builtin.reader.group import Group, Member, read_group
 from agent.models.builtin.reader.message import Message
@@ -18,10 +20,50 @@ SEVERAL = 0.15  # of the likeliest act's odds
 
 def plan_changes(said: Said, plan: Plan | None, has_cards: bool) -> Json | None:
     """None unless the message asks for a plan, or changes the open one."""
+    if not plan and (named := _by_name(said, has_cards)):
+        return named | {"quote": said.text}
     if group := new_group(said, plan, has_cards):
         return _first_plan(group) | {"cancel": bool(plan), "quote": said.text}
     changes = read_changes(plan, said) if plan and not leaves(plan, said) else None
     return changes.model_dump(exclude_defaults=True) | {"quote": said.text} if changes else None
+
+
+def _by_name(said: Said, has_cards: bool) -> Json | None:
+    """People who have names are read as a list's are, whether or not they are to be kept."""
+    people = everyone_in(said.text)
+    if len(people) < 2 or not any(person.name for person in people):
+        return None
+    rows, terms = described(said.text, people, said.day)
+    is_plain = all(said.text[each.start].isupper() for each in people if each.name) or _is_a_group(said)
+    if not (
+        (is_plain and sum("budget" in row for row in rows) > 1)
+        or (
+            _asks_for_several(said.text)
+            and (_group_in(said) or not has_cards)
+            and not Message(said.text).has("one_gift")
+            and _is_a_group(said)
+        )
+    ):
+        return None
+    if (
+        not terms["total"]
+        and len(budgets := [row for row in rows if "budget" in row]) == 1
+        and budgets[0] is rows[-1]
+    ):
+        terms["total"] = rows[-1].pop("budget")
+    kept = ("who", "relationship", "age", "interests", "avoid")
+    return terms | {
+        "people": [
+            {name: row[name] for name in kept if name in row}
+            | ({"share": row["budget"]} if "budget" in row else {})
+            for row in rows
+        ]
+    }
+
+
+def _is_a_group(said: Said) -> bool:
+    (odds,) = guess([said.text])
+    return bool(_group_in(said)) or odds["group"] + odds["list/add"] > 0.5
 
 
 def new_group(said: Said, plan: Plan | None, has_cards: bool) -> Group | None:

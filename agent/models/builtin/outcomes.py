@@ -14,10 +14,19 @@ def outcome(scene: Scene) -> Message | None:
         return move
     if last and last.call.name == CHECKOUT and last.data.get("outcome") != "not run":
         return scene.say(_order_outcome(scene, last))
-    if last and last.error and last.call.name in ("plan_gifts", "edit_plan"):
+    if (
+        last
+        and last.error
+        and last.call.name in ("plan_gifts", "edit_plan")
+        and "which_person" not in last.data
+    ):
         return scene.say(last.error)
     if last and last.data.get("nothing_earlier"):
         return scene.tell(scene.words("nothing_earlier"))
+    if last and last.data.get("changed_since"):
+        return scene.tell(last.error or "")
+    if last and (last.call.name in ("update_list", "read_list") or "which_person" in last.data):
+        return None  # a refusal there is a question, or an answer
     return _recover(scene) if last and last.mine and last.error else None
 
 

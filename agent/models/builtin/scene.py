@@ -31,6 +31,7 @@ Json = dict[str, Any]
 BY_HAND = tuple(f"{NOTICE} {notice}" for notice in (BriefEdited.notice, Undone.notice, PRESSED))
 NOTING = ("update_brief", "plan_searches")
 LOOK_UPS = ("get_gift_details", "check_availability")
+LEAVE_AN_ORDER = (*LOOK_UPS, "read_list")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,11 @@ class Scene:
         self.brief = Brief.described(self.facts.get("brief", {}))
         self.cards: list[Json] = self.facts.get("cards", [])
         self.earlier_cards: list[list[Json]] = self.facts.get("earlier_cards", [])
+        self.known_people: list[Json] = self.facts.get("known_people", [])  # whom the latest message mentions
+        self.known_names: list[str] = [each["name"] for each in self.known_people if "name" in each]
+        self.known_names += [
+            each["name"] for each in self.facts.get("plan", {}).get("people", ()) if "name" in each
+        ]
         self.language: str = self.facts.get("page_language", "en")
         spoke = max((place for place, message in enumerate(messages) if _from_shopper(message)), default=0)
         self._spoke, latest = spoke, messages[spoke].text
@@ -123,13 +129,20 @@ class Scene:
         return [message.text for message in self._after(done) if _from_shopper(message)]
 
     @cached_property
+    def last_list_change(self) -> Json:
+        """Its arguments, if it is the last thing that was done."""
+        return (
+            self.earlier[-1].arguments if self.earlier and self.earlier[-1].call.name == "update_list" else {}
+        )
+
+    @cached_property
     def orders(self) -> list[Exchange]:
         return [done for done in self.earlier if done.call.name == CHECKOUT and not done.failed]
 
     @cached_property
     def withdrawn(self) -> Json | None:
         """The order whose approval card was open when the shopper typed, or when a question interrupted it."""
-        aside = ("ask_user", *LOOK_UPS)
+        aside = ("ask_user", *LEAVE_AN_ORDER)
         last = next((done for done in reversed(self.earlier) if done.call.name not in aside), None)
         if not (last and last.data.get("outcome") == "withdrawn"):
             return None

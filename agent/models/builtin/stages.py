@@ -45,7 +45,11 @@ def _plan_gifts(scene: Scene) -> Message | None:
         return scene.say(scene.words("plan_too_many", most=MAX_PEOPLE, count=group.size))
     if not (asked := plan_changes(said, scene.plan, has_cards)):
         return None
-    saying = scene.words("plan_split_instead") if group and not shares_fit(group) else ""
+    saying = (
+        scene.words("plan_split_instead")
+        if group and not shares_fit(group) and not any("share" in each for each in asked.get("people", ()))
+        else ""
+    )
     if scene.withdrawn and asked.keys() == {"go_ahead", "quote"}:
         saying = scene.words("press_approve")
     return scene.call("plan_gifts", saying, **asked)

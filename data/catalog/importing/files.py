@@ -30,18 +30,23 @@ def read_file(data: bytes, columns: Mapping[str, str], shop: str | None = None) 
     }
     if data.startswith(b"PK\x03\x04"):
         return _tabular(table.from_workbook(data, known), columns, shop)
-    text = str(from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "").lstrip("\ufeff")
-    if data and (not text or "\0" in text or text.startswith("%PDF")):
-        raise Problem("It is not text or an xlsx workbook. Unpack it, or save it as CSV or xlsx.")
+    text = as_text(data)
     start = text.lstrip()[:200]
-    if not start:
-        raise Problem("It is empty.")
     if start.startswith("<"):
         return "Google Merchant XML", flat.listings(flat.from_records(_xml_items(text.strip())), columns)
     if re.match(r"\{|\[\s*[{\[\]]", start):
         with unexpected_shapes():
             return _from_json(_json_records(text), columns, shop)
     return _tabular(table.from_text(text, known), columns, shop)
+
+
+def as_text(data: bytes) -> str:
+    text = str(from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "").lstrip("\ufeff")
+    if data and (not text or "\0" in text or text.startswith("%PDF")):
+        raise Problem("It is not text or an xlsx workbook. Unpack it, or save it as CSV or xlsx.")
+    if not text.strip():
+        raise Problem("It is empty.")
+    return text
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from agent.models.builtin.reader import read
 from data.phrases import messages
 
 
-@pytest.mark.parametrize("name", ["acts", "tagger"])
+@pytest.mark.parametrize("name", ["acts", "tagger", "names"])
 def test_the_models_were_trained_on_these_sentences(name):
     assert str(shipped(name)["fingerprint"]) == fingerprint(), "Run `make train`."
 
@@ -20,7 +20,7 @@ def test_the_models_were_trained_on_these_sentences(name):
 def test_every_act_has_sentences_in_each_language_and_is_handled():
     counts = Counter((each.act, each.file.parent.name) for each in sentences())
     groups = ("TELLING", "REFINING", "GOING_BACK", "ASKING", "ORDERING", "ASIDES")
-    families = {family for group in groups for family in getattr(wishes, group)} | {"note", "cancel"}
+    families = {family for group in groups for family in getattr(wishes, group)} | {"note", "cancel", "list"}
     for act in model("acts").labels:
         assert min(counts[act, "en"], counts[act, "fr"]) >= 10, act
         assert act.partition("/")[0] in families

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from agent.models.builtin.hearing.pointing import Pointer, lone_digits
 from agent.models.builtin.hearing.wishes import ASIDES, CONTRARY, OF_A_CARD, ORDERING
+from agent.models.builtin.listing.weighing import list_weight, turns_to_someone_known
 from agent.models.builtin.noting import reading_of
 from agent.models.builtin.reader import numbers
 from agent.models.builtin.reader.message import Message
@@ -27,10 +28,16 @@ def weighed(odds: dict[str, float], said: Said, found: list[Pointer], scene: Sce
     )
     doubted = [name for names, holds in doubts if holds for name in names]
     is_telling = reading.relationship or reading.budget_max or said.answering
+    is_turning = turns_to_someone_known(scene)
+    has_the_tools = "update_list" in scene.tools
     has_a_note = cue(BOTH, "gift_note").search(fold(said.text))
 
     def weight(act: str) -> float:
         family = act.partition("/")[0]
+        if family == "list":
+            return list_weight(act, scene) if has_the_tools else 0
+        if act == "person/next" and is_turning:
+            return FOR_A_DOUBT**-2
         if family in NEED_CARDS and not scene.as_it_was:
             return WITH_NO_CARDS**2 if is_telling else WITH_NO_CARDS
         count = sum(name in (act, family) for name in doubted) + bool(has_a_note and family != "note")

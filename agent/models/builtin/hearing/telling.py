@@ -15,12 +15,15 @@ from agent.models.builtin.hearing.wishes import (
     Heard,
     Wish,
 )
+from agent.models.builtin.learned.names import tagged
+from agent.models.builtin.listing.naming import Someone, everyone_in
 from agent.models.builtin.noting import as_changes, introduces, merged, quoted, reading_of
 from agent.models.builtin.reader import Reading
 from agent.models.builtin.reader.message import Message
 from agent.models.builtin.reader.names import DOUBTS, belief, surely_wanted, things_named
 from agent.models.builtin.reader.tastes import plainly_ruled_out
 from agent.models.builtin.scene import Json, Scene
+from data.catalog.fandoms import fandoms_in
 from data.text import mentions, stems, word_list
 from tools.shopping.fit import traits_named
 from tools.shopping.revision import among
@@ -34,11 +37,20 @@ def changes(scene: Scene, heard: Heard) -> Json:
     if not scene.unanswered:
         return {}
     brief, reading = scene.brief, _reading(scene, heard)
+    named = _named(scene, heard)
     is_new = bool(brief.who and reading.relationship not in (None, brief.relationship))
-    is_correction = is_new and bool(heard.last("person/correct"))
+    is_correction = is_new and not named and bool(heard.last("person/correct"))
+    if named:
+        is_theirs = (
+            not brief.name and named.relationship in (None, brief.relationship) and not scene.known_names
+        )
+        is_new = bool(brief.who) and not (is_theirs and (named.relationship or not heard.last("person/next")))
+        liked = tuple(entry for entry in reading.interests if not stems(entry) & stems(named.who))
+        reading = replace(reading, relationship=named.relationship, interests=liked)
     found = as_changes(replace(reading, relationship=None) if is_correction else reading, brief)
     if is_correction:
         found |= {"relationship": reading.relationship, "same_person": True}
+    found |= {"name": named.name} if named else {}
     forget = [*found.pop("forget", ()), *_lifted(scene, heard)]
     found |= _wished(scene, heard, forget) | worked_out(scene, heard, is_new)
     if any(among(entry, CONTRARY.get(found.get("kind", ""), [])) for entry in reading.avoid):
@@ -65,6 +77,35 @@ def sought(heard: Heard) -> list[str]:
         for name in word_list("kinds")["needs"][wish.detail]
     ]
     return list(dict.fromkeys(names))
+
+
+def _named(scene: Scene, heard: Heard) -> Someone | None:
+    """Whom the gift is for, where the message gives a name that the brief does not have."""
+    text = " ".join(wish.text for wish in heard.wishes if wish.family not in ("list", "note")) or scene.said
+    people = everyone_in(text, scene.known_names)
+    for person in people[-1:] if heard.last("person/next") else people[:1]:
+        is_aimed = (
+            mentions(" ".join(text[: person.start].split()[-1:]), ["for", "pour"])
+            and text[person.start].isupper()
+        )
+        is_known = any(stems(person.who) <= stems(name) for name in scene.known_names)
+        is_asked = heard.last("person/next") or scene.unanswered[-1].answering == "recipient"
+        is_plain = any(
+            person.start <= start < person.end and text[start].isupper() for start, _ in tagged(text, "name")
+        )
+        is_sure = is_known or is_asked or (not scene.cards and is_plain and (is_aimed or person.relationship))
+        is_in_hand = stems(person.who) <= stems(scene.brief.name or "") and person.relationship in (
+            None,
+            scene.brief.relationship,
+        )
+        if (
+            person.name
+            and is_sure
+            and not is_in_hand
+            and not (fandoms_in(text) and not (is_known or person.relationship or is_aimed))
+        ):
+            return person
+    return None
 
 
 def _reading(scene: Scene, heard: Heard) -> Reading:

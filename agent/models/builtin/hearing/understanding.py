@@ -17,6 +17,8 @@ from agent.models.builtin.hearing.wishes import (
 )
 from agent.models.builtin.learned.acts import Odds, guess
 from agent.models.builtin.learned.language import is_foreign
+from agent.models.builtin.listing.hearing import cued
+from agent.models.builtin.listing.weighing import about_the_list
 from agent.models.builtin.noting import reading_of
 from agent.models.builtin.reader import Reading
 from agent.models.builtin.scene import Scene
@@ -34,9 +36,19 @@ def understand(scene: Scene, embedder: Embedder | None) -> Heard:
     if press := scene.pressed:
         cards = tuple(card for card in scene.as_it_was if card["id"] == press.card)
         return Heard((Wish(press.wish, pointers=(Pointer(0, 0, cards),) if cards else ()),))
-    if is_foreign(scene.said) and not reading_of(scene.unanswered[-1]).relationship:
+    if is_foreign(scene.said) and not (
+        reading_of(scene.unanswered[-1]).relationship or scene.known_people or cued(scene.said, "list")
+    ):
         return Heard((Wish("foreign", scene.said),))
     wishes = _sharing_cards([wish for said in scene.unanswered for wish in _wishes(said, scene, embedder)])
+    if wishes and "update_list" in scene.tools and not scene.by_hand:
+        said = scene.unanswered[-1]
+        whole = wishes[0] if len(wishes) == 1 else _wish(said, pointers(said.text, scene), scene, embedder)
+        if listing := about_the_list(scene, wishes, replace(whole, text=said.text)):
+            return Heard(tuple(listing))
+    wishes = [wish for wish in wishes if wish.family != "list"] or [
+        replace(wish, act="tell", odds=0) for wish in wishes
+    ]
     wishes = [wish for each in wishes if (wish := _as_things_stand(each, wishes, scene))]
     if not wishes:
         return Heard()
@@ -53,7 +65,8 @@ def understand(scene: Scene, embedder: Embedder | None) -> Heard:
         return Heard(tuple(wish for wish in wishes if wish in sure or wish.family in (*TELLING, *ASIDES)))
     best = max(acting or wishes, key=lambda wish: wish.odds)
     if best.odds < (SURE_TO_ACT if best.family in (*ORDERING, *GOING_BACK) else SURE) and scene.as_it_was:
-        return Heard(doubt=best)
+        is_a_count = reading_of(scene.unanswered[-1]).count  # "just three ideas"
+        return Heard((Wish("tell", scene.said),)) if is_a_count else Heard(doubt=best)
     return Heard(tuple(wish for wish in wishes if wish is best or wish.family in (*TELLING, *ASIDES)))
 
 

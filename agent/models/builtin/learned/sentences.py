@@ -12,14 +12,16 @@ FOLDER = Path(str(files("data"))) / "talk"
 FILES = sorted(FOLDER.glob("*/*.txt"))
 CARD = "widget"  # stands for whatever names a card on show
 HEADING = re.compile(r"# ([a-z_/]+)")
-MARKED = re.compile(r"\[\+(?P<like>[^]]*)\]|\[-(?P<avoid>[^]]*)\]|\{(?P<note>[^}]*)\}")
+MARKED = re.compile(
+    r"\[\+(?P<like>[^]]*)\]|\[-(?P<avoid>[^]]*)\]|\[=(?P<name>[^]]*)\]|\[>(?P<gift>[^]]*)\]|\{(?P<note>[^}]*)\}"
+)
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
     act: str
-    marks: tuple[tuple[int, int, str], ...]  # where it names a like, an avoid or a note
+    marks: tuple[tuple[int, int, str], ...]  # where it has a like, an avoid, a name, a gift or a note
     file: Path
 
 

@@ -1,8 +1,9 @@
-"""Trains the planner's two models from data/talk, and writes them there: `make train`."""
+"""Trains the planner's three models from data/talk, and writes them there: `make train`."""
 
 import random
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,15 +16,19 @@ from agent.models.builtin.hearing.pointing import places_in
 from agent.models.builtin.hearing.wishes import OF_A_CARD
 from agent.models.builtin.learned import acts
 from agent.models.builtin.learned.linear import UNIT
+from agent.models.builtin.learned.names import Lexicon, name_features
 from agent.models.builtin.learned.sentences import CARD, FOLDER, Sentence, fingerprint, sentences
 from agent.models.builtin.reader.message import Message
 from agent.models.builtin.reader.tagging import words_with_features
 from data.catalog.embeddings import Embedder
+from data.catalog.sample_source import other_titles, sample_products
 from data.settings import Settings
-from data.vocabulary import fold
+from data.vocabulary import WORD, fold, singular
 
 Arrays = dict[str, Any]
+Words = Iterator[tuple[re.Match[str], list[str]]]
 WITH_AN_ASIDE = 0.4  # the share of sentences that are also learnt with small talk beside them
+COMMONEST = 700  # words
 EMBEDDINGS_SHARE = 0.6
 NEGLIGIBLE = 0.04  # smaller weights are left out, which shrinks the file and costs no accuracy
 
@@ -44,13 +49,46 @@ def train_acts(examples: Sequence[Sentence], embedder: Embedder) -> Arrays:
 
 
 def train_tagger(examples: Sequence[Sentence]) -> Arrays:
+    examples = [each for each in examples if not each.act.startswith(("note", "list"))]
+    return _fit_words(
+        examples, lambda text: words_with_features(Message(text, as_typed=True)), ("like", "avoid")
+    )
+
+
+def train_names(examples: Sequence[Sentence]) -> Arrays:
+    """Only the list's sentences mark names. First requests show where there are none."""
+    ordinary, things = Counter[str](), set[str]()
+    for example in examples:
+        for word in WORD.finditer(fold(example.text)):
+            mark = next((mark for start, end, mark in example.marks if start <= word.start() < end), "")
+            ordinary[word[0]] += mark != "name" and example.text[word.start()].islower()
+    for product in sample_products():
+        things.update(
+            singular(word) for word in WORD.findall(fold(f"{product.title} {other_titles(product)}"))
+        )
+    # What is said all the time is no gift, though "for" and "two" are in titles.
+    common = {singular(word) for word, count in ordinary.most_common(COMMONEST)}
+    known = Lexicon(
+        frozenset(word for word, count in ordinary.items() if count > 1), frozenset(things - common)
+    )
+    examples = [each for each in examples if each.file.stem in ("list", "openings")]
+    arrays = _fit_words(examples, lambda text: name_features(text, known), ("name", "gift"))
+    return arrays | {name: _packed(sorted(getattr(known, name))) for name in ("ordinary", "things")}
+
+
+def _packed(words: Iterable[str]) -> Any:
+    return np.frombuffer("\n".join(words).encode(), dtype=np.uint8)
+
+
+def _fit_words(
+    examples: Sequence[Sentence], words_of: Callable[[str], Words], marks: tuple[str, ...]
+) -> Arrays:
     found, labels = [], []
-    for example in (each for each in examples if not each.act.startswith("note")):
-        message = Message(example.text, as_typed=True)
-        for word, features in words_with_features(message):
+    for example in examples:
+        for word, features in words_of(example.text):
             found.append(features)
             labels.append(
-                next((mark for start, end, mark in example.marks if start <= word.start() < end), "")
+                next((m for start, end, m in example.marks if start <= word.start() < end and m in marks), "")
             )
     return _fit(LogisticRegression(C=30, max_iter=400), found, labels)
 
@@ -96,7 +134,7 @@ def _fit(learner: Any, found: list[list[str]], labels: list[str], dense: Any = N
     ]
     return {
         "labels": learner.classes_,
-        "features": np.frombuffer("\n".join(names).encode(), dtype=np.uint8),
+        "features": _packed(names),
         "rarity": (np.ones(len(names)) if dense is None else counts.idf_).astype(np.float16),
         "weights": np.round(UNIT * weights * (abs(weights) > NEGLIGIBLE)).astype(np.int16),
         "bias": learner.intercept_.astype(np.float32),
@@ -108,6 +146,7 @@ def main() -> None:
     trained = {
         "acts": train_acts(examples, Embedder(name, Settings().cache)),
         "tagger": train_tagger(examples),
+        "names": train_names(examples),
     }
     for model, arrays in trained.items():
         np.savez_compressed(FOLDER / f"{model}.npz", fingerprint=fingerprint(), **arrays)

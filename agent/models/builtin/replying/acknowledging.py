@@ -7,6 +7,8 @@ from agent.models.builtin.scene import Json, Scene
 from tools.shopping.brief import BUDGET
 from tools.shopping.revision import MAX_INTERESTS, among
 
+SOON = 90  # days. A date further off rules nothing out.
+
 
 def acknowledge(scene: Scene) -> str:
     """What this turn changed. With a person's first cards, all that is known of them."""
@@ -45,7 +47,7 @@ def _parts(scene: Scene, changes: Json, is_first: bool) -> Iterator[str]:
         key = "range" if low and high else "up_to" if high else "from" if low else "none"
         budget = scene.words(f"budget_{key}", low=low, amount=high or low)
         yield budget if is_first else scene.words("ack_now", it=budget)
-    if "needed_by" in changes and brief.needed_by:
+    if "needed_by" in changes and brief.needed_by and (brief.needed_by - scene.today).days < SOON:
         yield scene.words("ack_needed_by", day=brief.needed_by)
     for name in ("country", "kind", "feel"):
         if name in changes and (value := brief.written(name, scene.language)):

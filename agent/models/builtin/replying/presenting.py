@@ -34,7 +34,9 @@ LEADING = 3  # new cards in front of the old ones
 
 def present(scene: Scene, heard: Heard, lines: list[str]) -> Message:
     searches = scene.results("search_gifts")
-    rows = list({row["id"]: row for row in in_turn([each["gifts"] for each in searches])}.values())
+    rows = in_turn([each["gifts"] for each in searches])
+    first_found = {row["id"]: row for each in reversed(searches) for row in each["gifts"]}
+    rows = [row for row in rows if row is first_found[row["id"]]]
     if size := bundle_size(scene, heard):
         return _bundle(scene, rows, size, lines) or _nothing_fits(scene, heard, lines)
     names = sought(heard)

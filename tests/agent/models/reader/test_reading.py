@@ -125,7 +125,7 @@ def test_relationship(text: str, relationship: str) -> None:
         ("Likes art. Wine is always appreciated", ("art", "wine"), ()),
         ("Likes art. Open to scarves but nothing more", ("art",), ()),
         ("Likes art. It should fit in a bag", ("art",), ()),
-        ("loves foosball and forging", ("foosball", "forging"), ()),
+        ("loves foosball and fletching", ("foosball", "fletching"), ()),
     ],
 )
 def test_tastes(text: str, interests: tuple[str, ...], avoid: tuple[str, ...]) -> None:
@@ -168,9 +168,9 @@ def test_deadline(text: str, day: int) -> None:
         ("50", "budget", {"budget_max": Decimal(50)}),
         ("50", "age", {"age": 50}),
         (
-            "birds, jazz and old maps",
+            "birds, jazz and old keys",
             "interests",
-            {"language": "en", "interests": ("birds", "jazz", "old maps")},
+            {"language": "en", "interests": ("birds", "jazz", "old keys")},
         ),
         ("skip", "interests", {}),
         ("not sure", "budget", {}),
