@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-BENCHMARKS = ("steps", "prompts", "turns", "catalog", "pages")
+BENCHMARKS = ("steps", "prompts", "turns", "catalog", "pages", "people")
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     sys.exit(f"There is no benchmark called {unknown.pop()}. There are: {', '.join(BENCHMARKS)}.")

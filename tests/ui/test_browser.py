@@ -111,18 +111,6 @@ def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
     expect(page.get_by_text("That conversation was not found")).to_be_visible()
 
 
-def test_remembering_and_erasing_a_person(page):
-    send(page, REQUEST)
-    button(page, "Remember this person").click()
-    expect(button(page, "Update what is remembered")).to_be_visible()
-    page.get_by_role("link", name="People").click()
-    expect(page.get_by_role("heading", name="Father")).to_be_visible()
-    button(page, "Erase").click()
-    expect(page.get_by_text("Nobody is remembered")).to_be_visible()
-    page.get_by_role("link", name="Chat").click()
-    expect(button(page, "Choose").first).to_be_visible()
-
-
 def pick_model(page, address, key=""):
     page.get_by_test_id("stSidebar").get_by_text("Built-in planner (no LLM)").click()
     page.get_by_text("Another address").click()

@@ -53,7 +53,8 @@ def test_from_the_switch_to_the_sellers_link(open_page):
 
         page.set_viewport_size({"width": 390, "height": 760})
         page.reload()
-        shirt.get_by_role("combobox").click()
+        shirt.get_by_role("combobox").click()  # it scrolls into view, which closes its list
+        page.keyboard.type("XL", delay=200)
         page.get_by_role("option", name="XL").click()
         shirt.get_by_role("button", name="Choose").click()
         expect(page.get_by_text("changed from $28.00 to $32.00")).to_be_visible()

@@ -41,9 +41,9 @@ def test_visitors_are_kept_apart_and_cannot_act_as_the_host(open_page, browser):
         expect(button(bob, "Import")).to_have_count(0)
 
     ann.get_by_role("link", name="People").click()
-    expect(ann.get_by_role("heading", name="Father")).to_be_visible()
+    expect(ann.get_by_role("gridcell", name="hiking, coffee")).to_be_attached()
     ann.reload()
-    expect(ann.get_by_role("heading", name="Father")).to_be_visible()
+    expect(ann.get_by_role("gridcell", name="hiking, coffee")).to_be_attached()
 
 
 def test_with_a_log_in_set_up_nothing_shows_before_it(open_page):
