@@ -1,0 +1,1 @@
+"""Conversations about the gift list, checked against the list itself: `python -m evals.lists [FILE]`."""
