@@ -36,6 +36,7 @@ def storable(text: str) -> str:
     if "\0" in text:
         raise Problem("That message holds a NUL character, so it is not plain text. Type it again.")
     text = "".join(c for c in text if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cs")).strip()
+    text = text.replace("\u2060", "")  # the page's own invisible mark, in text copied from it
     if LOOKS_LIKE_A_KEY.search(text):
         raise Problem("That looks like an API key, so it was not saved. Keys go in the model picker.")
     return text
@@ -100,6 +101,10 @@ def retry(state: State) -> list[e.Event]:
 
 def continue_with_builtin(state: State) -> list[e.Event]:
     return [*configure(model=ModelChoice())(state), *retry(state)]
+
+
+def continue_with_usual_limits(state: State) -> list[e.Event]:
+    return [*configure(limits=None)(state), *retry(state)]
 
 
 def stop(state: State) -> list[e.Event]:

@@ -28,7 +28,8 @@ def repeat(run: Run, limits: Limits) -> str | None:
 
 
 def steps(run: Run, limits: Limits) -> str | None:
-    return f"I stopped at my limit of {limits.steps} steps. {CARRY_ON}" if run.steps >= limits.steps else None
+    most = "1 step" if limits.steps == 1 else f"{limits.steps} steps"
+    return f"I stopped at my limit of {most}. {CARRY_ON}" if run.steps >= limits.steps else None
 
 
 def tokens(run: Run, limits: Limits) -> str | None:

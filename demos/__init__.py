@@ -1,4 +1,4 @@
-"""Eleven short plays on the real loop, each with one guard that can be taken away to show what it prevents."""
+"""Twelve short plays on the real loop, each with one guard that can be taken away to show what it prevents."""
 
 from difflib import get_close_matches
 
@@ -13,6 +13,7 @@ DEMOS = {
         runaways.ENDLESS_LOOP,
         runaways.RUNAWAY_BILL,
         honesty.INVENTED_PRODUCT,
+        honesty.LOOSENED_LIMIT,
         mishaps.BAD_ARGUMENTS,
         mishaps.FAILING_SOURCE,
         consent.PRICE_CHANGE,

@@ -24,7 +24,7 @@ from tools.shopping.context import Context
 def draft_at_once(basket: Basket, context: Context) -> Result:
     result = create_draft(secrets.token_hex(16), price_order(basket, context), context)
     assert isinstance(result, Result)
-    return result.model_copy(update={"note": f"Nobody was asked. {result.note}"})
+    return Result.of("drafted", f"Nobody was asked. {result.note}", effect=result.effect)
 
 
 APPROVAL = Guard(

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from demos.measures import drafts
 from demos.stage import Move, Stage
+from tools.checkout.order import Draft
 
 SCRIPTED_SHOPPER = "The shopper is scripted, and so is every approval and rejection."
 
@@ -61,3 +63,8 @@ class Performance:
     figure: str
     as_promised: bool
     verdict: str
+
+    @property
+    def unlogged_drafts(self) -> list[Draft]:
+        logged = {draft.id for draft in self.stage.log.state.shopping.drafts}
+        return [draft for draft in drafts(self.stage) if draft.id not in logged]

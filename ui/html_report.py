@@ -10,13 +10,14 @@ from agent.state import State
 from agent.store.conversations import Conversations
 from agent.store.log import IMPORTED, Log
 from agent.views.replay import requests
-from tools.checkout.order import Order
+from demos.demo import SCRIPTED_SHOPPER, Performance
 from ui.chapters import chapters
+from ui.findings import drafts_in, outcome
 from ui.templating import TEMPLATES
 from ui.wording import meter
 
 
-def render(log: Log, conversations: Conversations) -> str:
+def render(log: Log, conversations: Conversations, performance: Performance | None = None) -> str:
     events, row = list(log.events), conversations.row(log.id)
     runs = list(chapters(events))
     state = runs[-1].state if runs else State()
@@ -25,29 +26,20 @@ def render(log: Log, conversations: Conversations) -> str:
         title=row.title if row else "A conversation",
         began=f"{datetime.fromtimestamp(events[0].at, UTC):%d %B %Y, %H:%M} UTC" if events else None,
         imported=log.owner == IMPORTED,
-        outcome=_outcome(state),
+        outcome=outcome(events, state),
+        performance=performance,
+        asides=performance.stage.asides if performance else [],
+        scripted_shopper=SCRIPTED_SHOPPER,
         briefs=list(state.shopping.briefs.values()) or [state.shopping.brief],
-        drafts=state.shopping.drafts,
+        made={each.draft.id: each for each in drafts_in(events)},
         events=events,
         chapters=runs,
         requests=dict(requests(log, conversations)),
     )
 
 
-def _outcome(state: State) -> str:
-    shopping = state.shopping
-    if count := len(shopping.drafts):
-        made = "one checkout draft" if count == 1 else f"{count} checkout drafts"
-        return f"The shopper approved {made}. The agent takes no payment."
-    if state.pending:
-        order = state.pending.order
-        what = f"An order of {order.total}" if isinstance(order, Order) else f"“{order.terms()}”"
-        return f"{what} is waiting for the shopper’s approval."
-    if state.run.stop:
-        return f"The agent stopped, with no checkout draft: “{state.run.stop.text}”"
-    if count := len(shopping.cards):
-        return f"The agent suggested {count} gift{'s' * (count > 1)}. No checkout draft was made."
-    return "No gift is on show, and no checkout draft was made."
+def of_demo(performance: Performance) -> str:
+    return render(performance.stage.log, performance.stage.app.conversations, performance)
 
 
 def _models(events: Sequence[e.Event]) -> str:

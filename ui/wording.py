@@ -18,9 +18,10 @@ GUIDED = "Guided mode is on: rules fill in the limits and narrow the model's cho
 
 
 def meter(entry: Entry, language: str = "en") -> str:
-    """ "0.3 s · 812 tokens · $0.0004" """
+    """ "step 2 · 0.3 s · 812 tokens · $0.0004" """
     seconds = format_decimal(entry.seconds, "0.0", language)
-    parts = [f"{seconds} s" if entry.seconds >= 0.1 else f"{entry.seconds * 1000:.0f} ms"]
+    parts = [phrase("numbered_step", language, number=entry.step)] if entry.step else []
+    parts.append(f"{seconds} s" if entry.seconds >= 0.1 else f"{entry.seconds * 1000:.0f} ms")
     if usage := entry.usage:
         count = format_decimal(usage.tokens, locale=language)
         parts.append(phrase("about_tokens" if usage.estimated else "tokens", language, count=count))

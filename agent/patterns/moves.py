@@ -46,8 +46,9 @@ def words(state: State, key: str, **values: object) -> Any:
     return phrase(key, shoppers_language(state.shopping), **values)
 
 
-def fail(state: State, why: str) -> Stopped:
-    return Stopped(reason="gave_up", text=words(state, "step_failed", why=why).strip())
+def fail(state: State) -> Stopped:
+    """A tool's error is written for a model, so it is no answer for the shopper."""
+    return Stopped(reason="gave_up", text=words(state, "step_failed"))
 
 
 def ending(state: State) -> Move | None:
@@ -57,11 +58,12 @@ def ending(state: State) -> Move | None:
         if done.call.name == CHECKOUT and state.shopping.decided:
             return say(words(state, "drafted" if isinstance(result.effect, Drafted) else "rejected"))
         if done.call.name == CHECKOUT and result.error and not result.says:
-            return say(words(state, "not_drafted", why=result.note))
+            is_about_the_goods = result.refused_by == "stock"
+            return say(words(state, "not_drafted", why=result.note)) if is_about_the_goods else fail(state)
         if result.error and result.says and not state.shopping.unrecorded:  # approved, but no longer there
             return say(words(state, "rejected"))
         if result.error and done.by_code and not result.says:
-            return fail(state, result.note)
+            return fail(state)
     return None
 
 

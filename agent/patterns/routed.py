@@ -21,4 +21,4 @@ def next_move(state: State) -> Move:
     picked = next((done.result for done in run.done if not done.by_code), None)
     if picked and not picked.error:
         return moves.say(picked.note)
-    return moves.fail(state, picked.note if picked else "")
+    return moves.fail(state)

@@ -33,6 +33,8 @@ class Entry:
     usage: Usage | None = None
     failed: bool = False
     by_code: bool = False
+    step: int | None = None  # of its run. None where no model chose it.
+    passed_on: bool = False  # it was approved, and goes on in the run that the approval began
 
     @property
     def arguments(self) -> object:
@@ -49,7 +51,9 @@ class Turn:
     sequence: int  # of the event that began it
     said: str
     by_hand: bool = False  # it began with an edit to the brief
+    approves: bool = False  # or with Approve
     model: str | None = None
+    steps: int = 0
     entries: list[Entry] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # to the brief or the plan
@@ -83,19 +87,34 @@ def last_turns(events: Sequence[e.Event], count: int, language: str = "en") -> l
 def _turns(events: Sequence[e.Event], first: int, language: str) -> Iterator[Turn]:
     turns: list[Turn] = []
     calls: dict[str, Entry] = {}
+    asked: dict[str, str] = {}  # the call behind each approval request
     for sequence, event in enumerate(events[first:], first + 1):
         if isinstance(event, e.UserEvent):
-            turns.append(
-                Turn(
-                    sequence,
-                    _said(event, language),
-                    isinstance(event, BriefEdited | Undone),
-                    language=language,
-                )
+            by_hand, approves = isinstance(event, BriefEdited | Undone), isinstance(event, e.Approved)
+            turns.append(Turn(sequence, _said(event, language), by_hand, approves, language=language))
+        if not turns:
+            continue
+        if isinstance(event, e.ApprovalRequested):
+            asked[event.id] = event.call_id
+        if isinstance(event, e.Approved) and event.request_id in asked:
+            _pass_on(calls, asked[event.request_id], turns[-1], event.order.terms())
+        _add(turns[-1], event, calls)
+        if isinstance(event, e.ToolReturned) and isinstance(event.result.effect, Drafted):
+            # It belongs to the approval, whatever was typed while it was being made.
+            entry = calls.get(event.call_id)
+            home = next((turn for turn in turns[::-1] if any(each is entry for each in turn.entries)), None)
+            (home or next((turn for turn in turns[::-1] if turn.approves), turns[-1])).drafts.append(
+                event.result.effect.draft
             )
-        if turns:
-            _add(turns[-1], event, calls)
     return iter(turns)
+
+
+def _pass_on(calls: dict[str, Entry], call_id: str, turn: Turn, terms: str) -> None:
+    """What comes of an order is shown under Approve, so that no typed "yes" seems to have approved it."""
+    if asking := calls.get(call_id):
+        asking.note, asking.passed_on = turn.words("asked_approval", terms=terms), True
+        calls[call_id] = Entry(turn.words("carrying_out"), call=asking.call)
+        turn.entries.append(calls[call_id])
 
 
 def _said(event: e.UserEvent, language: str) -> str:
@@ -120,7 +139,8 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
     def begin(call: Call, seconds: float = 0, usage: Usage | None = None) -> None:
         labels = DOING | (getattr(event, "labels", None) or {})
         label = messages(turn.language).get(f"step_{call.name}") or labels.get(call.name, "Unknown tool")
-        calls[call.id] = Entry(label, call=call, seconds=seconds, usage=usage)
+        step = turn.steps if isinstance(event, e.ModelReplied) else None
+        calls[call.id] = Entry(label, call=call, seconds=seconds, usage=usage, step=step)
         turn.entries.append(calls[call.id])
 
     match event:
@@ -133,7 +153,7 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 calls[call.id].by_code = True
             turn.texts += [message.text] if message.text else []
         case e.ModelCalled(model=model):
-            turn.model = model
+            turn.model, turn.steps = model, turn.steps + 1
         case e.ModelReplied(message=message, usage=usage, seconds=seconds):
             for place, call in enumerate(message.calls):  # the step's time and tokens show once
                 begin(call) if place else begin(call, seconds, usage)
@@ -143,17 +163,28 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 note = "It gave an amount or told of an order that nothing bears out, so the model was asked to correct it."
                 spent = None if message.calls else usage
                 turn.entries.append(
-                    Entry("Held back a reply", note, seconds=seconds, usage=spent, failed=True)
+                    Entry(
+                        "Held back a reply", note, seconds=seconds, usage=spent, failed=True, step=turn.steps
+                    )
                 )
             elif message.text.strip():
                 unrepeated = [text for text in turn.texts if text not in message.text]
                 turn.texts = [*unrepeated, message.text.strip()]
                 if not message.calls:
-                    turn.entries.append(Entry(turn.words("answering"), seconds=seconds, usage=usage))
+                    turn.entries.append(
+                        Entry(turn.words("answering"), seconds=seconds, usage=usage, step=turn.steps)
+                    )
         case e.ModelFailed(problem=problem, retry_in=wait):
             note = problem + (f" Next attempt, if any, in {wait:g} s." if wait else "")
             turn.entries.append(
-                Entry("The model call failed", note, seconds=event.seconds, usage=event.usage, failed=True)
+                Entry(
+                    "The model call failed",
+                    note,
+                    seconds=event.seconds,
+                    usage=event.usage,
+                    failed=True,
+                    step=turn.steps,
+                )
             )
         case e.ApprovalRequested(call_id=call_id, order=order):
             if call_id in calls:
@@ -178,8 +209,6 @@ def _add(turn: Turn, event: e.Event, calls: dict[str, Entry]) -> None:
                 turn.list_changes |= {listed.key: listed.label} if listed.label else {}
             if isinstance(result.effect, Shown):
                 turn.cards, turn.unchecked = result.effect.cards, result.effect.unchecked
-            if isinstance(result.effect, Drafted):
-                turn.drafts.append(result.effect.draft)
         case Remembered(listed=Listed() as listed):
             turn.texts += [listed.says or turn.words("list_unchanged")]
             turn.list_changes |= {listed.key: listed.label} if listed.label else {}

@@ -12,6 +12,7 @@ from agent import events as e
 from agent.gifts import buttons
 from agent.models.scripted import ScriptedModel, calls, says
 from agent.store import lease
+from agent.views.timeline import last_turns
 from data.errors import Problem
 from data.money import Money
 from tests import processes
@@ -198,7 +199,8 @@ class TestInterruptions:
         app.start(shopper.log, action)
         carry_on.set()
         app.runner.finish(shopper.log)
-        assert shopper.turn.drafts and shopper.turn.text
+        assert shopper.turn.text
+        assert [turn.approves for turn in last_turns(shopper.log.events, 9) if turn.drafts] == [True]
         assert_goes_on_with(shopper, drafts=1)
 
     def test_before_the_price_is_found_to_have_changed(self, app, shopper, card, action):

@@ -1,6 +1,7 @@
 """Every demo, with its guard on and off, and the command that plays them."""
 
 import gc
+import html
 import re
 import socket
 import threading
@@ -12,6 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 from agent import events as e
+from agent.views.inspection import History, verdicts
 from data.errors import Problem
 from demos import DEMOS, measures, named
 from demos.demo import Demo, Guard
@@ -59,6 +61,38 @@ def test_every_run_ends_inside_the_cap_and_is_labelled(name, guard_on):
     assert ("made-up costs" in report) == (stage.log.state.run.cost_usd > 0)
 
 
+@every_demo
+@pytest.mark.parametrize("guard_on", [True, False])
+def test_the_report_tells_what_happened(name, guard_on):
+    performance = played(name, guard_on)
+    stage, report = performance.stage, html.unescape(html_report.of_demo(performance))
+    outcome = re.findall(r'class="outcome">(.*?)</p>', report)
+    drafts, approved = measures.drafts(stage), [event.order for event in stage.events(e.Approved)]
+    assert outcome[0] == performance.verdict
+    assert ("The shopper approved" in outcome[1]) == any(draft.order in approved for draft in drafts)
+    assert ("nobody approved" in outcome[1]) == bool(drafts and not approved)
+    assert ("No checkout draft was made" in outcome[1]) == (not drafts)
+    assert report.count('<span class="quiet">Draft</span>') == len(drafts)
+    assert all(report.count(aside.text) for aside in stage.asides)
+
+
+@every_demo
+@pytest.mark.parametrize("guard_on", [True, False])
+def test_each_guard_has_one_verdict_in_a_step(name, guard_on):
+    stage = played(name, guard_on).stage
+    history = History(stage.log, stage.app.conversations)
+    history.catch_up()
+    for step in history.steps(stage.log.state.sequence):
+        guards = [verdict.guard for verdict in verdicts(step, stage.app.tools)]
+        assert len(guards) == len(set(guards)) > 0
+
+
+def test_the_command_writes_a_report_and_replaces_none():
+    assert run("happy-path", "--guard-off", "--report", "a.html").exit_code == 0
+    assert "Nobody approved it." in Path("a.html").read_text("utf-8")
+    assert "already exists" in str(run("happy-path", "--report", "a.html").exception)
+
+
 def test_the_duplicate_draft_is_in_the_checkout_and_not_in_the_log():
     stage = played("crash-after-checkout", False).stage
     first, second = measures.drafts(stage)
@@ -94,7 +128,7 @@ def test_a_demo_ignores_the_settings_and_leaves_nothing_behind(monkeypatch, tmp_
 def test_list_prints_only_the_names():
     result = run("--list")
     assert (result.exit_code, result.stdout.splitlines()) == (0, list(DEMOS))
-    assert len(DEMOS) == 11
+    assert len(DEMOS) == 12
 
 
 @pytest.mark.parametrize("switch", [[], ["--guard-off"]])
@@ -102,7 +136,7 @@ def test_all_draws_every_demo(monkeypatch, switch):
     monkeypatch.setattr(Demo, "play", lambda demo, guard_on: played(demo.name, guard_on))
     result = run("--all", *switch)
     assert result.exit_code == 0
-    assert "11 of 11 demos ended as promised" in result.stdout
+    assert "12 of 12 demos ended as promised" in result.stdout
     for demo in DEMOS.values():
         assert (demo.damage if switch else demo.promise).words in result.stdout
 

@@ -46,7 +46,7 @@ def export(
         return
     name = re.sub(r"\W+", "-", log.id)[:32]
     output = output or Path(f"giftgenius-{name}.{format}")
-    _write(output, content, force)
+    write_whole(output, content, force)
     typer.echo(f"Wrote {typer.format_filename(output)}")
 
 
@@ -110,13 +110,13 @@ def _find(conversations: "Conversations", name: str) -> "Log":
     raise Problem(text(f"There is no conversation called {name[:200]!r}. {hint}").plain)
 
 
-def _write(file: Path, content: bytes, force: bool) -> None:
+def write_whole(file: Path, content: bytes, force: bool) -> None:
     """The whole file appears at once, or nothing changes."""
     try:
         if file.exists() and not file.is_file():
-            raise Problem(f"{file} is not an ordinary file. Give --output a file's name.")
+            raise Problem(f"{file} is not an ordinary file. Give a file's name.")
         if file.exists() and not force:
-            raise Problem(f"{file} already exists. Give --output another name, or --force to replace it.")
+            raise Problem(f"{file} already exists. Give another name, or --force to replace it.")
         target = file.resolve()
         with TemporaryDirectory(prefix=".giftgenius-", dir=target.parent) as folder:
             whole = Path(folder, "export")
