@@ -28,11 +28,12 @@ def test_one_click_plays_a_demo_and_the_switch_shows_the_damage(page, tmp_path):
     button(page, demo.title).click()
     expect(page.get_by_text(demo.promise.words)).to_be_in_viewport()
     expect(page.get_by_text("The shopper is scripted")).to_be_in_viewport()
-    expect(page.get_by_text("Rejected the order")).to_be_attached()
 
     page.get_by_text("Turn off the guard").click()
     expect(page.get_by_text(demo.damage.words)).to_be_in_viewport()
-    expect(page.get_by_test_id("stMetricValue")).to_have_text(["$0.00", "$980.00"])
+    expect(page.locator(".verdict strong")).to_have_text(["$0.00", "$980.00"])
+    assert page.locator(".verdict strong").first.bounding_box()["height"] > 60
+    page.get_by_text("The run", exact=True).click()
     expect(page.get_by_text("Checkout draft created")).to_be_attached()
     with page.expect_download() as download:
         button(page, "HTML report").click()

@@ -120,7 +120,7 @@ def test_the_report_leads_with_the_outcome(drafted):
     for words in ("approved one checkout draft", "likes hiking, coffee", str(order.total), "(no LLM)"):
         assert words in overview
     for words in (
-        "Approval requested",
+        "Approval was asked for",
         "Gift note: Love you",
         "The call to search_gifts",
         "You are GiftGenius",
@@ -128,11 +128,19 @@ def test_the_report_leads_with_the_outcome(drafted):
         assert words in runs
 
 
+def test_a_typed_yes_is_never_shown_with_the_draft(shopper):
+    shopper.say(REQUEST, "the first one", "yes")
+    shopper.approve()
+    *_, typed, approved = report(shopper).split("<section>")
+    assert ">yes</h2>" in typed and "Draft created" not in typed and "Checkout draft " not in typed
+    assert "Draft created" in approved and "The shopper approved it." in approved
+
+
 def test_the_report_owns_up_to_failures_and_unknown_costs(make_app):
     model = ScriptedModel([calls("teleport"), says("It costs $999.")], cost_per_step=None)
     shopper = Shopper(make_app(model))
     shopper.say(REQUEST)
-    for words in ("The agent stopped", "did not succeed", "Held back a reply", "<dd>unknown</dd>"):
+    for words in ("The last run stopped", "did not succeed", "Held back a reply", "<dd>unknown</dd>"):
         assert words in report(shopper)
 
 

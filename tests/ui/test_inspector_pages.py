@@ -1,5 +1,7 @@
 """The inspector, in Chromium at a projector's size."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser import button, send
@@ -12,27 +14,33 @@ def test_stepping_playing_the_model_scrubbing_and_forking(open_page):
     page.get_by_text("Step mode", exact=True).click()
     expect(page.get_by_role("switch", name="Step mode")).to_be_checked()
     send(page, REQUEST)
-    expect(button(page, "Next step")).to_be_in_viewport(ratio=1)
-    button(page, "Next step").click()
-    expect(page.get_by_text("the loop will run update")).to_be_visible()
-    button(page, "Next step").click()
-    expect(page.get_by_text("the loop will run search")).to_be_visible()
-    button(page, "Next step").click()
-    expect(page.get_by_text("the loop will call the model")).to_be_visible()
-    for view, shown in (("Request", "You are GiftGenius"), ("Results", "budget_max")):
-        page.get_by_text(view, exact=True).click()
-        expect(page.locator(".st-key-inspector")).to_contain_text(shown)
+    for coming in ("call the model", "run update", "run search"):
+        expect(page.get_by_text(f"The loop will {coming}")).to_be_in_viewport(ratio=1)
+        page.keyboard.press("ArrowRight")
+    for shown in ("ask_model(", "Step 2 will be sent", "What came back from step 1", '{"today"'):
+        expect(page.get_by_text(shown)).to_be_in_viewport(ratio=1)
 
     page.get_by_text("You be the model", exact=True).click()
-    page.get_by_label("Arguments").fill("{}")
+    page.get_by_role("textbox", name="reason").first.fill("Only $19.99.")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("The JSON that is sent")).to_have_value(re.compile("19.99"))
     button(page, "Send as the model").click()
-    button(page, "Next step").click()
-    expect(page.get_by_text("Invalid arguments for present").first).to_be_visible()
+    button(page, "Next").click()
+    expect(page.get_by_text("Step 3 will be sent")).to_be_visible()
+    page.get_by_text("Guards", exact=True).click()
+    expect(page.get_by_text("refused", exact=True)).to_be_in_viewport()
 
     page.get_by_role("link", name="Scrub, fork or export").click()
-    button(page, "Start").click()
-    button(page, "Forward").click()
-    for view in ("Code", "Reply", "Guards", "Timing", "Prompt size"):
+    for view in ("Request", "Reply", "Memory", "Timing", "Fork"):
         page.get_by_text(view, exact=True).click()
-    expect(page.get_by_text("Fork from here")).to_be_visible()
+    page.get_by_label("Another message").fill("?!")
+    button(page, "Fork and run").click()
+    expect(page.get_by_text("has no words in it")).to_be_in_viewport()
+
+    page.get_by_role("link", name="Chat").click()
+    expect(page.get_by_role("switch", name="Step mode")).to_be_checked()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    button(page, "New conversation").click()
+    for experiment in ("Step mode", "You be the model"):
+        expect(page.get_by_role("switch", name=experiment)).not_to_be_checked()
     expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -42,5 +42,9 @@ def compare(page):
     expect(page.get_by_text("5 gifts for")).to_have_count(4)
     for steps, count in (("1 model step", 1), ("2 model steps", 3)):
         expect(page.get_by_text(steps)).to_have_count(count)
+    page.get_by_label("Message").fill("I'll take the second one")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("An order to approve")).to_have_count(3)
     page.reload()
+    expect(page.get_by_text("up to $50”")).to_be_visible()
     expect(page.locator("a[href*='inspect?c=']")).to_have_count(4)

@@ -20,7 +20,7 @@ from ui.web.visit import words
 from ui.wording import labelled, receipt, small_print
 
 
-def approval_card(request: ApprovalRequested, shopping: Shopping) -> None:
+def approval_card(request: ApprovalRequested, shopping: Shopping, can_approve: bool = True) -> None:
     """Every button's key names the request, so a click on a stale card can never approve a newer one."""
     plan, currency = shopping.plan, (shopping.plan or shopping.brief).currency
     with st.container(border=True, key="approval", gap="xsmall"):
@@ -44,12 +44,22 @@ def approval_card(request: ApprovalRequested, shopping: Shopping) -> None:
                 words("approve"),
                 key=f"approve-{request.id}",
                 type="primary",
+                disabled=not can_approve,
                 on_click=visit.do,
                 args=[approve],
             )
             if isinstance(order, Order):
                 st.button(words("edit"), key=f"edit-{request.id}", on_click=_edit, args=[request.id])
             st.button(words("reject"), key=f"reject-{request.id}", on_click=visit.do, args=[reject])
+
+
+def waiting_card(request: ApprovalRequested, shopping: Shopping) -> None:
+    """As the shopper saw it, less its buttons."""
+    with st.container(border=True, gap="xsmall"):
+        st.markdown("**Waiting for the shopper's approval**")
+        _order(request.order, shopping.brief.currency) if isinstance(request.order, Order) else st.text(
+            request.order.terms()
+        )
 
 
 def draft_card(draft: Draft, key: str = "") -> None:

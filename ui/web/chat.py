@@ -13,7 +13,8 @@ from ui.web.coming_up import coming_up
 from ui.web.escaping import escape
 from ui.web.following import stalled, try_again, wake
 from ui.web.inspector.beside import beside_the_chat
-from ui.web.inspector.controls import is_learners_turn, learners_move, step_buttons
+from ui.web.inspector.controls import is_learners_turn, own_limits_notice, step_buttons
+from ui.web.inspector.experiments import NO_CHECKOUT
 from ui.web.plan_card import plan_card
 from ui.web.shortlist import shortlist_button
 from ui.web.steps import steps
@@ -36,15 +37,17 @@ def page() -> None:
     log = visit.current()
     state = visit.state_of(log)
     visit.speak_as_in(state)
-    if st.session_state.setdefault("inspecting", state.status == "paused" or state.config.step_mode):
-        st.set_page_config(layout="wide")
-        left, right = st.columns([2, 3], gap="large")
+    if is_learners_turn(state) or "inspecting" not in st.session_state:
+        st.session_state["inspecting"] = state.status == "paused" or state.config.step_mode
+    if st.session_state["inspecting"]:
+        st.set_page_config(layout="wide", initial_sidebar_state="collapsed")  # the lesson needs the width
+        left, right = st.container(key="lesson").columns([3, 7])
         with left:
             conversation(log)
         with right:
             beside_the_chat(log)
     else:
-        st.set_page_config(layout="centered")
+        st.set_page_config(layout="centered", initial_sidebar_state="auto")
         with st.container(key="alone"):
             conversation(log)
     with st.sidebar:  # last, so that the steps do not wait for it
@@ -60,18 +63,20 @@ def conversation(log: Log | None) -> None:
             turns[-1].sequence,
             st.session_state.get("arrivals"),
             log.id,
-            state.status,
+            state.sequence if state.status == "paused" else state.status,
             st.session_state["inspecting"],
         )
     else:
         _welcome(log, state)
     with st.bottom:
-        if state.status == "paused" and not is_learners_turn(state):
-            step_buttons(state)  # here, they are always in view
+        if log and log.owner == IMPORTED:
+            st.caption(NO_CHECKOUT)
         visit.show_problem()
         if visit.app().is_guided(state):
             st.caption(GUIDED)
         with st.container(horizontal=True, vertical_alignment="center"):
+            if state.status == "paused":
+                step_buttons(state)  # here, they are always in view
             hint = words("reply_hint" if log else "ask_recipient")
             st.chat_input(hint, key="message", on_submit=lambda: visit.say(st.session_state["message"]))
             if state.status == "working":
@@ -123,16 +128,15 @@ def _history(log: Log, turns: list[Turn], wanted: int, state: State) -> None:
                     pictures=log.owner != IMPORTED,
                 )
                 if turn is turns[-1]:
-                    _your_move(state)
+                    _your_move(state, log.owner == IMPORTED)
                     _watch(log, state.sequence)
 
 
-def _your_move(state: State) -> None:
-    if state.status == "paused" and is_learners_turn(state):
-        learners_move(state)
+def _your_move(state: State, is_imported: bool) -> None:
+    own_limits_notice(state)
     plan = state.shopping.plan
     if state.pending:
-        approval_card(state.pending, state.shopping)
+        approval_card(state.pending, state.shopping, can_approve=not is_imported)
     elif plan and state.status != "paused":
         plan_card(plan, f"plan-{state.sequence}")
     with st.container(horizontal=True):

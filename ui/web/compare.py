@@ -3,7 +3,8 @@
 import streamlit as st
 
 from agent import actions
-from agent.config import LEARNER, ModelChoice, Pattern
+from agent.config import Pattern
+from agent.events import UserSaid
 from agent.store.log import SCRATCH, Log
 from agent.views.timeline import last_turns
 from data.money import Money
@@ -18,56 +19,72 @@ PATTERNS: dict[Pattern, tuple[str, str]] = {
     "agent": ("Agent loop", "The model picks every step, and can correct itself."),
     "plan": ("Plan, execute, synthesise", "The model plans, code runs the plan, the model picks."),
 }
+TITLES = tuple(f"{title}:" for title, _ in PATTERNS.values())
+KEPT = 10  # comparisons, for the browser's Back
 FIRST = "My dad loves hiking and coffee but doesn't drink, up to $50"
 
 
 def page() -> None:
     st.set_page_config(layout="wide")
-    st.header("When is an agent worth it?", anchor=False)
+    with st.container(key="lesson", gap="xsmall"):
+        _page()
+
+
+def _page() -> None:
+    st.subheader("When is an agent worth it?", anchor=False)
     logs = [log for name in st.query_params.get_all("run") if (log := visit.open_log(name))]
     with st.form("compare", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Message", FIRST, key="compared")
-        st.form_submit_button("Compare", type="primary", on_click=_start, args=[logs])
-        if logs:
-            tip = "Try “compare the first two” or “I'll take the second one”"
-            st.form_submit_button("Send as a follow-up", on_click=_follow_up, args=[logs], help=tip)
+        st.session_state.setdefault("compared", "" if logs else FIRST)
+        st.text_input("Message", key="compared", placeholder="Try “compare the first two”" if logs else FIRST)
+        if logs:  # Enter presses the first button
+            st.form_submit_button("Send as a follow-up", type="primary", on_click=_send, args=[logs])
+        st.form_submit_button(
+            "Compare afresh" if logs else "Compare", type="secondary" if logs else "primary", on_click=_start
+        )
     visit.show_problem()
-    st.caption(f"The same tools, log and guards, with: {escape(_model().label)}")
+    if logs:
+        st.text(
+            "Asked: "
+            + "  Then: ".join(f"“{event.text}”" for event in logs[0].events if isinstance(event, UserSaid))
+        )
+    model = logs[0].state.config if logs else visit.preferred()
+    st.caption(f"The same tools, log and guards, with: {escape(model.model_or(visit.app().settings).label)}")
     follow(logs, _columns)
 
 
-def _model() -> ModelChoice:
-    choice = visit.app().model_choice(visit.state_of(None))
-    return ModelChoice() if choice.name == LEARNER else choice
-
-
 @visit.handler
-def _start(earlier: list[Log]) -> None:
-    text, conversations = actions.clean(st.session_state["compared"]), visit.app().conversations
-    for log in earlier:
-        if log.owner == SCRATCH:
-            conversations.delete(log.id)
+def _start() -> None:
+    text, app = actions.clean(st.session_state["compared"]), visit.app()
     logs = [
-        conversations.create(f"{title}: {text}", owner=SCRATCH, visitor=visit.visitor())
+        app.conversations.create(f"{title}: {text}", owner=SCRATCH, visitor=visit.visitor())
         for title, _ in PATTERNS.values()
     ]
     for pattern, log in zip(PATTERNS, logs, strict=True):
-        log.act(actions.configure(pattern=pattern, model=_model()))
+        log.act(actions.configure(pattern=pattern, model=visit.preferred().model_or(app.settings)))
     st.query_params.from_dict({"run": [log.id for log in logs]})
-    _follow_up(logs)
+    _send(logs)
+    compared = [
+        row
+        for row in app.conversations.newest(SCRATCH, 1000, visit.visitor())
+        if row.title.startswith(TITLES)
+    ]
+    for row in compared[KEPT * len(PATTERNS) :]:
+        app.conversations.delete(row.id)
 
 
 @visit.handler
-def _follow_up(logs: list[Log]) -> None:
+def _send(logs: list[Log]) -> None:
+    message = actions.say(st.session_state["compared"])
+    st.session_state["compared"] = ""
     for log in logs:
-        visit.app().start(log, actions.say(st.session_state["compared"]))
+        visit.app().start(log, message)
 
 
 def _columns(logs: list[Log]) -> None:
     by_pattern = {log.state.config.pattern: log for log in logs}
     for column, (pattern, (title, how)) in zip(st.columns(4, border=True), PATTERNS.items(), strict=True):
-        with column:
-            st.subheader(title, anchor=False)
+        with column, st.container(gap="xsmall"):
+            st.markdown(f"**{title}**")
             st.caption(how)
             if (log := by_pattern.get(pattern)) and last_turns(log.events, 1):
                 _run(log)

@@ -1,44 +1,42 @@
 """The Demos page: one click plays a demo, and one switch takes its guard away."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
+from agent.events import ApprovalRequested
+from agent.store.conversations import shorten
 from demos import DEMOS, named
 from demos.demo import SCRIPTED_SHOPPER, Demo, Performance
 from demos.stage import CAP
 from ui import html_report
-from ui.web import visit
+from ui.findings import drafts_in
+from ui.web import style, visit
 from ui.web.escaping import escape
-from ui.web.inspector.panel import replay
+from ui.web.inspector.markup import draw
+from ui.web.inspector.panel import replay, scrubber
 
 COLUMNS = 4
+VIEWS = ("The result", "The run")
 SCRATCH = (
     "Each demo plays on the real loop in a scratch copy of the app, with no key, no real checkout and a hard "
     f"cap of {CAP.steps} steps, {CAP.tokens:,} tokens and {CAP.seconds:g} seconds a run."
 )
-# Sizes follow the screen's width, so that the verdict reads from the back of a room.
-STYLE = """<style>
-[data-testid=stMainBlockContainer] {padding-top: 4rem}
-.st-key-watch p {font-size: clamp(1.1rem, 1.45vw, 1.8rem); line-height: 1.35}
-.st-key-switch p, [class*=st-key-verdict] p {font-size: clamp(1rem, 1.25vw, 1.5rem); line-height: 1.3}
-[class*=st-key-verdict] [data-testid=stMetricValue] {font-size: clamp(2.5rem, 4.5vw, 5.5rem); font-weight: 700; line-height: 1.1}
-[class*=st-key-verdict-green] {background: #21a35420; border-color: #21a354}
-[class*=st-key-verdict-red] {background: #e5393520; border-color: #e53935}
-[class*=st-key-verdict-gray] {border-style: dashed}
-[class*=st-key-tile] p {font-size: clamp(0.9rem, 1.05vw, 1.3rem); line-height: 1.3}
-</style>"""
 
 
 def page() -> None:
     st.set_page_config(layout="wide")
-    st.html(STYLE)
-    if name := st.query_params.get("demo"):
-        with visit.problems_as_messages():
-            return _show(named(name))
-    _gallery()
+    with st.container(key="lesson", gap="xsmall"):
+        if name := st.query_params.get("demo"):
+            with visit.problems_as_messages():
+                return _show(named(name))
+        _gallery()
 
 
 def _gallery() -> None:
-    st.header("What can go wrong, and what stops it", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("What can go wrong, and what stops it", anchor=False)
+        style.large_type_switch()
     demos = list(DEMOS.values())
     for start in range(0, len(demos), COLUMNS):
         for column, demo in zip(st.columns(COLUMNS), demos[start:], strict=False):
@@ -58,36 +56,51 @@ def _open(name: str | None) -> None:
 
 
 def _show(demo: Demo) -> None:
-    _heading(demo)
-    with st.container(key="watch"):
-        st.markdown(escape(demo.watch))
-    with st.container(key="switch"):
-        off = st.toggle(f"Turn off the guard: **{escape(demo.guard.name)}**", key=f"off-{demo.name}")
-    guarded = _performance(demo, guard_on=True)
-    shown = _performance(demo, guard_on=not off)
+    names = list(DEMOS)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(escape(demo.title), anchor=False)
+        view = st.segmented_control(
+            "Show",
+            VIEWS,
+            default=VIEWS[0],
+            required=True,
+            key=f"show-{demo.name}",
+            label_visibility="collapsed",
+        )
+        st.button("All demos", on_click=_open, args=[None])
+        st.button("Next", on_click=_open, args=[names[(names.index(demo.name) + 1) % len(names)]])
+    if view == VIEWS[0]:
+        st.container(key="watch").markdown(escape(demo.watch))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        off = st.toggle(
+            f"Turn off the guard: **{escape(demo.guard.name)}**", key=f"off-{demo.name}", persist_state="page"
+        )
+        shown = _performance(demo, guard_on=not off)
+        name = f"{demo.name}-guard-{'off' if off else 'on'}.html"
+        st.download_button(
+            "HTML report",
+            lambda: html_report.of_demo(shown),
+            name,
+            "text/html",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+        style.large_type_switch()
+    if view != VIEWS[0]:
+        with st.container(key="demo-run", gap="xsmall"):
+            return replay(shown.stage.log, shown.stage.app, scrubber(shown.stage.log))
     left, right = st.columns(2)
     with left:
-        _verdict(guarded)
+        _verdict(_performance(demo, guard_on=True))
     with right:
         if off:
             _verdict(shown)
         else:
-            _card(
-                "gray", ":material/remove_moderator: **Guard off**", demo, "?", "Use the switch to find out."
-            )
-    st.markdown(f":orange-badge[Scripted] {escape(demo.scripted)} {SCRIPTED_SHOPPER}")
+            draw("verdict", "", "Guard off", demo.figure.label, "?", "Use the switch to find out.", [])
     for aside in shown.stage.asides:
         st.markdown(f":orange-badge[Off stage] {escape(aside.text)}")
-    _run(shown)
-
-
-def _heading(demo: Demo) -> None:
-    names = list(DEMOS)
-    following = DEMOS[names[(names.index(demo.name) + 1) % len(names)]]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.header(escape(demo.title), anchor=False)
-        st.button("All demos", icon=":material/grid_view:", on_click=_open, args=[None])
-        st.button("Next", icon=":material/skip_next:", on_click=_open, args=[following.name])
+    st.markdown(f":orange-badge[Scripted] :small[{escape(demo.scripted)} {SCRIPTED_SHOPPER}]")
 
 
 def _performance(demo: Demo, guard_on: bool) -> Performance:
@@ -101,28 +114,27 @@ def _performance(demo: Demo, guard_on: bool) -> Performance:
 
 def _verdict(performance: Performance) -> None:
     on = performance.guard_on
-    heading = ":material/verified_user: **Guard on**" if on else ":material/remove_moderator: **Guard off**"
     colour = "orange" if not performance.as_promised else "green" if on else "red"
-    _card(colour, heading, performance.demo, performance.figure, performance.verdict, on)
+    words = performance.demo.figure.label, performance.figure, performance.verdict
+    draw("verdict", colour, f"Guard {'on' if on else 'off'}", *words, list(_evidence(performance)))
 
 
-def _card(colour: str, heading: str, demo: Demo, figure: str, verdict: str, on: bool = False) -> None:
-    with st.container(border=True, height="stretch", gap="xsmall", key=f"verdict-{colour}-{on}"):
-        st.metric(f":{colour}[{heading}] · {escape(demo.figure.label)}", escape(figure))
-        st.markdown(escape(verdict))
-
-
-def _run(performance: Performance) -> None:
-    stage, setting = performance.stage, "on" if performance.guard_on else "off"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"The run, with the guard {setting}", anchor=False)
-        st.download_button(
-            "HTML report",
-            lambda: html_report.render(stage.log, stage.app.conversations),
-            f"{performance.demo.name}-guard-{setting}.html",
-            "text/html",
-            icon=":material/download:",
-            on_click="ignore",
+def _evidence(performance: Performance) -> Iterator[str]:
+    """What the shopper was left with."""
+    log = performance.stage.log
+    state, made = log.state, list(drafts_in(log.events))
+    yield from (f"Draft: {each.draft.order.terms()}. {each.consent}" for each in made)
+    yield from (
+        f"Draft: {draft.order.terms()}. The chat never heard of it." for draft in performance.unlogged_drafts
+    )
+    if made:
+        return
+    if requests := performance.stage.events(ApprovalRequested):
+        yield f"Approval card: {requests[-1].order.terms()}. {'It is waiting.' if state.pending else 'No draft was made.'}"
+    elif state.run.stop:
+        yield f"“{shorten(state.run.stop.text, 200)}”"
+    else:
+        yield from (
+            f"Card {at}: {card.product.title}, {card.product.price}"
+            for at, card in enumerate(state.shopping.cards[:3], 1)
         )
-    replay(stage.log, stage.app)
-    st.caption(SCRATCH)

@@ -7,8 +7,8 @@ WORD_JOINER = "\u2060"
 
 def escape(text: object) -> str:
     """One line, with no LaTeX, image, link, icon or emphasis."""
-    # Addresses become links even when escaped, so an invisible character breaks them up.
-    line = re.sub(r"(?i)(:(?=\S)|@|www)", rf"\1{WORD_JOINER}", " ".join(str(text).split()))
+    # Addresses become links even when escaped, so an invisible character breaks them up. Not ids: they get copied.
+    line = re.sub(r"(?i)(:(?=/|\S+:|material)|@|www)", rf"\1{WORD_JOINER}", " ".join(str(text).split()))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", line)
 
 

@@ -17,12 +17,13 @@ function showTurn(sequence, token) {
     if (!page) return;
     // From the turn's start, unless that leaves out what the shopper has to decide on.
     const find = (selector) => [...turn.querySelectorAll(selector)].find((each) => !each.closest("[data-stale=true]"));
-    const decision = find(".st-key-approval, [class*=st-key-draft-]") ?? find("[class*=st-key-gift-]") ?? turn;
+    const decision = document.querySelector(".st-key-next") ? turn : find(".st-key-approval, [class*=st-key-draft-]") ?? find("[class*=st-key-gift-]") ?? turn;
     const top = document.querySelector("[data-testid=stHeader]").offsetHeight + 4;
     const bottom = document.querySelector("[data-testid=stBottom]").getBoundingClientRect().top - 4;
     page.scrollTop += Math.max(turn.getBoundingClientRect().top - top, decision.getBoundingClientRect().bottom - bottom);
     // The button that was pressed is gone, so Tab would start again from the top. Nothing that acts gets the focus.
-    if (document.activeElement === document.body || document.activeElement.closest("[class*=st-key-turn-]")) {
+    // While a run is paused, the arrow key belongs to Next and not to the message box.
+    if (document.querySelector(".st-key-next") || document.activeElement === document.body || document.activeElement.closest("[class*=st-key-turn-]")) {
       turn.tabIndex = -1;
       turn.focus({preventScroll: true});
     }

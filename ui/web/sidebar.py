@@ -24,7 +24,12 @@ def draw(log: Log | None) -> None:
     )
     model_picker(visit.app().model_choice(state), state.config.guided_or(visit.app().settings))
     real_shops.switch(state)
-    st.toggle("Inspector", key="inspecting", help="Watch the loop, pause it or play the model")
+    st.toggle(
+        "Inspector",
+        key="inspecting",
+        persist_state="session",
+        help="Watch the loop, pause it or play the model",
+    )
     index = visit.app().catalog.index()
     if not index.settled.is_set():
         _indexing()

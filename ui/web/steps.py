@@ -14,11 +14,10 @@ from ui.wording import meter
 def steps(turn: Turn, key: str, expanded: bool, working: bool = False) -> None:
     if not (turn.entries or working):
         return
-    count = len(turn.entries)
     title = (
         f":shimmer[{turn.words('working')}]"
         if working
-        else turn.words("one_step" if count == 1 else "steps", count=count)
+        else turn.words({0: "no_steps", 1: "one_step"}.get(turn.steps, "steps"), count=turn.steps)
     )
     model = turn.words("planner") if turn.model == BUILTIN_LABEL else turn.model
     done = "" if expanded else " → ".join(dict.fromkeys(entry.title for entry in turn.entries))
@@ -31,7 +30,8 @@ def steps(turn: Turn, key: str, expanded: bool, working: bool = False) -> None:
 
 
 def _step(entry: Entry, key: str, language: str) -> None:
-    icon = "error" if entry.failed else "pending" if entry.call and not entry.result else "check_circle"
+    is_open = entry.call and not (entry.result or entry.passed_on)
+    icon = "error" if entry.failed else "pending" if is_open else "check_circle"
     note = escape(textwrap.shorten(entry.note, 170, placeholder="…"))
     label = f"**{entry.title}** :gray[:small[{escape(meter(entry, language))}]]  \n{note}"
     details = st.expander(label, type="step", icon=f":material/{icon}:", key=key, on_change="rerun")

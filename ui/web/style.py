@@ -1,4 +1,4 @@
-"""The one style sheet, and the one script."""
+"""The style sheets, and the one script."""
 
 from pathlib import Path
 
@@ -11,6 +11,13 @@ FOLDER = Path(__file__).parent
 
 def apply() -> None:
     st.html(FOLDER / "style.css")
+    st.html(FOLDER / "lesson.css")
+    if st.session_state.get("large"):
+        st.html("<style>html {font-size: 20px}</style>")
+
+
+def large_type_switch() -> None:
+    st.toggle("Large type", key="large", persist_state="session")
 
 
 def show_turn(sequence: int, *token: object) -> None:

@@ -9,7 +9,7 @@ from agent.state import State
 from agent.store.log import Action
 from agent.views.timeline import Turn
 from ui.web import visit
-from ui.web.approval_card import draft_card
+from ui.web.approval_card import draft_card, waiting_card
 from ui.web.escaping import escape
 from ui.web.gift_cards import gift_cards
 from ui.web.steps import steps
@@ -20,7 +20,9 @@ def transcript(turns: list[Turn], state: State, key: str) -> None:
     for turn in turns:
         question(turn)
         with st.chat_message("assistant", avatar="🎁"):
-            answer(turn, state, f"{key}-{turn.sequence}", unfolded=turn is turns[-1])
+            answer(turn, state, f"{key}-{turn.sequence}")
+            if turn is turns[-1] and state.pending:
+                waiting_card(state.pending, state.shopping)
 
 
 def question(turn: Turn) -> None:

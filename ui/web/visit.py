@@ -70,8 +70,17 @@ def page_at(path: str) -> st.Page:
 
 
 def state_of(log: Log | None) -> State:
-    """Before the first message there is no log, and the tab keeps its own choice of model."""
-    return log.state if log else State(config=st.session_state.get("config", Config()))
+    """Before the first message there is no log, and the tab keeps what the next one will start with."""
+    return (
+        log.state
+        if log
+        else State(config=preferred().model_copy(update=st.session_state.get("experiment", {})))
+    )
+
+
+def preferred() -> Config:
+    config: Config = st.session_state.get("config", Config())
+    return config
 
 
 def language() -> str:
@@ -88,7 +97,7 @@ def words(key: str, **values: object) -> str:
 
 
 def go_to(conversation_id: str | None) -> None:
-    st.session_state["open"] = conversation_id
+    st.session_state.update(open=conversation_id, experiment={})
     st.query_params.from_dict({"c": conversation_id} if conversation_id else {})
 
 
@@ -127,7 +136,7 @@ def do(action: Action) -> None:
 
 def begin(title: str, action: Action) -> Log:
     log = app().conversations.create(title, visitor=visitor())
-    if config := st.session_state.get("config"):
+    if (config := state_of(None).config) != Config():
         log.act(actions.configure(**dict(config)))
     go_to(log.id)
     app().start(log, action, HEAD_START)
@@ -150,11 +159,17 @@ def delete(conversation_id: str) -> None:
 
 def prefer(**changes: object) -> None:
     """For the conversations that this tab starts from now on."""
-    st.session_state["config"] = st.session_state.get("config", Config()).model_copy(update=changes)
+    st.session_state["config"] = preferred().model_copy(update=changes)
 
 
-@handler
-def configure(**changes: object) -> None:
-    prefer(**changes)
+def experiment(**changes: object) -> None:
+    """For the open conversation alone, or the one about to begin."""
     if current():
         do(actions.configure(**changes))
+    else:
+        st.session_state["experiment"] = st.session_state.get("experiment", {}) | changes
+
+
+def configure(**changes: object) -> None:
+    prefer(**changes)
+    experiment(**changes)

@@ -9,20 +9,12 @@ from ui.web.inspector.controls import controls
 from ui.web.inspector.diagram import diagram, source
 from ui.web.inspector.panel import inspector
 
-STAYS_IN_VIEW = """<style>@media (min-width: 641px) {
-[data-testid=stLayoutWrapper]:has(> .st-key-inspector) {position: sticky; top: 4rem}
-.st-key-inspector {max-height: calc(100vh - 11rem); overflow-y: auto; overflow-x: hidden}
-.st-key-inspector > * {flex-shrink: 0}
-}</style>"""
-
 
 def beside_the_chat(log: Log | None) -> None:
-    st.html(STAYS_IN_VIEW)
-    with st.container(key="inspector"):
+    with st.container(key="inspector", gap="xsmall"):
         controls(visit.state_of(log))
         if log:
-            follow([log], lambda _: inspector(log, visit.app(), log.state.sequence))
-            st.page_link(visit.page_at("inspect"), label="Scrub, fork or export", query_params={"c": log.id})
+            follow([log], lambda _: inspector(log, visit.app(), log.state.sequence, is_live=True))
         else:
             diagram("wait")
             source("wait")

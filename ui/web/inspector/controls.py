@@ -1,43 +1,49 @@
-"""Takes hold of a live run: step mode, playing the model, and the limits."""
+"""Takes hold of one conversation: step mode, playing the model, and the limits."""
 
-import asyncio
-import json
 from decimal import Decimal
-from typing import Any
 
 import streamlit as st
 
 from agent import actions
 from agent.config import LEARNER, Limits, ModelChoice
-from agent.models.builtin import Planner
-from agent.models.protocol import Call, Message, new_call_id
+from agent.events import Configured
 from agent.state import State
 from data.errors import Problem
-from tools.toolbox import schema
-from ui.web import visit
+from data.text import content_hash
+from ui.web import style, visit
 from ui.web.escaping import escape
 
-IN_WORDS = "Reply in words"
+LIMITS = ("steps", "tokens", "cost", "time")  # as reasons to stop
 
 
 def controls(state: State) -> None:
     config = state.config
-    playing = _is_learner(state)
+    st.session_state.update(stepping=config.step_mode, playing=_is_learner(state))
     with st.container(horizontal=True, vertical_alignment="center"):
-        stepping = {"step_mode": not config.step_mode}
         st.toggle(
             "Step mode",
-            config.step_mode,
-            key=f"stepping-{config.step_mode}",
-            on_change=visit.configure,
-            kwargs=stepping,
+            key="stepping",
+            on_change=visit.experiment,
+            kwargs={"step_mode": not config.step_mode},
         )
-        st.toggle("You be the model", playing, key=f"playing-{playing}", on_change=_swap_model, args=[state])
-        with st.popover("Limits"), st.form("limits", border=False):
-            limit_inputs(config.limits_or(visit.app().settings), "limit")
+        st.toggle("You be the model", key="playing", on_change=_swap_model, args=[state])
+        _limits(state)
+        style.large_type_switch()
+        if log := visit.current():
+            st.page_link(visit.page_at("inspect"), label="Scrub, fork or export", query_params={"c": log.id})
+
+
+def _limits(state: State) -> None:
+    limits = state.config.limits_or(visit.app().settings)
+    key = f"limit-{content_hash(repr((st.query_params.get('c'), limits)))}"  # or it would show the last ones typed
+    label = "Limits (changed)" if state.config.limits else "Limits"
+    with st.popover(label, type="tertiary", key=key), st.form(f"{key}-form", border=False):
+        limit_inputs(limits, key)
+        with st.container(horizontal=True):
             st.form_submit_button(
-                "Set", on_click=visit.handler(lambda: visit.configure(limits=typed_limits("limit")))
+                "Set", on_click=visit.handler(lambda: visit.experiment(limits=typed_limits(key)))
             )
+            st.form_submit_button("Use the usual ones", on_click=visit.experiment, kwargs={"limits": None})
 
 
 def limit_inputs(limits: Limits, key: str) -> None:
@@ -57,68 +63,42 @@ def typed_limits(key: str) -> Limits:
     return limits
 
 
+def own_limits_notice(state: State) -> None:
+    if state.config.limits and state.run.stop and state.run.stop.reason in LIMITS:
+        st.caption("This conversation has limits of its own, so the next message may stop here too.")
+        st.button(
+            "Use the usual limits and carry on", on_click=visit.do, args=[actions.continue_with_usual_limits]
+        )
+
+
 def is_learners_turn(state: State) -> bool:
-    return _is_learner(state) and not state.open_calls
+    return state.status == "paused" and _is_learner(state) and not state.open_calls
 
 
 def step_buttons(state: State) -> None:
     coming = f"run {state.open_calls[0].name}" if state.open_calls else "call the model"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Next step", type="primary", icon=":material/step:", on_click=visit.do, args=[actions.go_on()]
-        )
-        st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
-        st.caption(f"Paused. Next, the loop will {escape(coming)}.")
-
-
-def learners_move(state: State) -> None:
-    hint = _planners_move()
-    moves = {IN_WORDS: hint.text} | {
-        tool.name: _template(schema(tool)["parameters"]) for tool in visit.app().tools.by_name.values()
-    }
-    moves |= {call.name: call.arguments for call in hint.calls}
-    first = list(moves).index(hint.calls[0].name) if hint.calls else 0
-    tool = st.selectbox("You are the model. Your move:", moves, first, key=f"move-{state.sequence}")
-    key = f"move-{state.sequence}-{tool}"
-    with st.form(f"form-{key}", border=False):
-        st.text_area("Your words" if tool == IN_WORDS else "Arguments", moves[tool], key=key)
-        st.caption("The built-in planner's move is filled in. Change it, and see what the guards say.")
-        with st.container(horizontal=True):
-            st.form_submit_button("Send as the model", type="primary", on_click=_move, args=[tool, key])
-            st.form_submit_button("Stop", on_click=visit.do, args=[actions.stop])
-
-
-@visit.handler
-def _move(tool: str, key: str) -> None:
-    typed = st.session_state[key]
-    if tool == IN_WORDS:
-        visit.do(actions.go_on(Message(role="assistant", text=typed)))
-    else:
-        visit.do(
-            actions.go_on(
-                Message(role="assistant", calls=(Call(id=new_call_id(), name=tool, arguments=typed),))
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        if is_learners_turn(state):
+            st.caption("You are the model. Answer in the inspector.", width="content")
+        else:
+            st.button(
+                "Next",
+                key="next",
+                type="primary",
+                shortcut="Right",
+                on_click=visit.do,
+                args=[actions.go_on()],
             )
-        )
+            st.caption(f"The loop will {escape(coming)}.", width="content")
+        st.button("Stop", icon=":material/stop_circle:", on_click=visit.do, args=[actions.stop])
 
 
 def _swap_model(state: State) -> None:
-    if _is_learner(state):
-        visit.configure(model=st.session_state.pop("model-before", None))
-    else:
-        st.session_state["model-before"] = state.config.model
-        visit.configure(model=ModelChoice(name=LEARNER))
+    log = visit.current()
+    chosen = [event.config.model for event in (log.events if log else ()) if isinstance(event, Configured)]
+    others = [each for each in (visit.preferred().model, *chosen) if not (each and each.name == LEARNER)]
+    visit.experiment(model=others[-1] if _is_learner(state) else ModelChoice(name=LEARNER))
 
 
 def _is_learner(state: State) -> bool:
     return visit.app().model_choice(state).name == LEARNER
-
-
-def _planners_move() -> Message:
-    log = visit.current()
-    assert log
-    request, _ = visit.app().workspace(log).next_request()
-    return asyncio.run(Planner().reply(request, lambda _: None)).message
-
-
-def _template(parameters: dict[str, Any]) -> str:
-    return json.dumps(dict.fromkeys(parameters.get("required", ()), ""))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from agent import actions
 from agent.config import LEARNER, ModelChoice
-from agent.events import UserSaid
+from agent.events import UserEvent, UserSaid
 from agent.store.forks import fork
 from agent.store.log import IMPORTED, Log
 from agent.views.timeline import last_turns
@@ -14,37 +14,64 @@ from ui.web.following import follow
 from ui.web.inspector.controls import limit_inputs, typed_limits
 from ui.web.turns import transcript
 
+PLACE = "fork"
+NO_CHECKOUT = "This comes from an imported trace, so it can show gifts but never create a draft."
+
 
 def fork_here(log: Log, sequence: int) -> None:
     config, key = log.state_at(sequence).config, f"fork-{log.id}"
-    with st.expander("Fork from here", icon=":material/fork_right:"), st.form(key, border=False):
-        left, middle, right = st.columns([2, 3, 1])
-        left.text_input("Another message", key=f"{key}-message", placeholder="Empty keeps the same one")
-        left.selectbox("Model", _models(log), key=f"{key}-model")
-        left.caption(
-            f"The fork goes on from event {sequence}. With another message, or from the end of a run, "
-            "it plays that run again. The built-in planner ignores the prompt."
-        )
+    if branches := _started(key):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Fork again", on_click=st.session_state.pop, args=[f"{key}-started"])
+            st.page_link(visit.page_at(""), label="Carry on in the chat", query_params={"c": branches[0].id})
+        return follow(branches, lambda _: _side_by_side(log, branches[0], st.session_state[f"{key}-from"]))
+    with st.form(key, border=False):
+        left, middle, right = st.columns([3, 4, 2])
+        with left:
+            st.text_input(
+                "Another message",
+                key=f"{key}-message",
+                placeholder="Empty keeps the same one",
+                persist_state="page",
+            )
+            st.selectbox("Model", _models(log), key=f"{key}-model")
+            st.form_submit_button(
+                "Fork and run",
+                type="primary",
+                on_click=visit.handler(_fork, PLACE),
+                args=[log, sequence, key],
+            )
+            visit.show_problem(PLACE)
+            st.caption(
+                f"{NO_CHECKOUT * (log.owner == IMPORTED)} The fork goes on from event {sequence}. With another message, or "
+                "from the end of a run, it plays that run again. The built-in planner ignores the prompt."
+            )
         prompt = config.instructions or visit.app().equipment(log.state)[0].instructions
-        middle.text_area("Prompt", prompt, height=300, max_chars=actions.MAX_MESSAGE, key=f"{key}-prompt")
+        middle.text_area(
+            "Prompt",
+            prompt,
+            height=330,
+            max_chars=actions.MAX_MESSAGE,
+            key=f"{key}-prompt",
+            persist_state="page",
+        )
         with right:
             limit_inputs(config.limits_or(visit.app().settings), key)
-        st.form_submit_button("Fork and run", type="primary", on_click=_fork, args=[log, sequence, key])
-    if branches := _started(key):
-        follow(branches, lambda _: _side_by_side(log, branches[0], st.session_state[f"{key}-from"]))
 
 
 def vary(log: Log, sequence: int) -> None:
     key = f"vary-{log.id}"
-    with st.expander("Run this request several times", icon=":material/repeat:"), st.form(key, border=False):
+    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox("Model", _models(log), key=f"{key}-model")
         st.number_input("Times", 2, 10, 3, key=f"{key}-times")
-        st.form_submit_button("Run them", on_click=_vary, args=[log, sequence, key])
+        st.form_submit_button(
+            "Run this request several times", on_click=visit.handler(_vary, PLACE), args=[log, sequence, key]
+        )
+    visit.show_problem(PLACE)
     if runs := _started(key):
         follow(runs, _variety)
 
 
-@visit.handler
 def _fork(log: Log, sequence: int, key: str) -> None:
     typed, app = st.session_state, visit.app()
     message = actions.say(typed[f"{key}-message"]) if typed[f"{key}-message"].strip() else None
@@ -62,7 +89,6 @@ def _fork(log: Log, sequence: int, key: str) -> None:
     typed.update({f"{key}-started": [branch.id], f"{key}-from": sequence})
 
 
-@visit.handler
 def _vary(log: Log, sequence: int, key: str) -> None:
     typed, conversations = st.session_state, visit.app().conversations
     model, at = _models(log)[typed[f"{key}-model"]], _request_before(log, sequence)
@@ -75,17 +101,19 @@ def _vary(log: Log, sequence: int, key: str) -> None:
 
 
 def _side_by_side(original: Log, branch: Log, forked_at: int) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader("Original", anchor=False)
-        turns = [
-            turn for turn in last_turns(original.events, len(original.events)) if turn.sequence <= forked_at
-        ]
-        transcript(turns[-1:], original.state, key="original")
-    with right:
-        st.subheader("Fork", anchor=False)
-        transcript(last_turns(branch.events, 1), branch.state, key="fork")
-        st.page_link(visit.page_at(""), label="Carry on in the chat", query_params={"c": branch.id})
+    """That run alone, as it ended. What the shopper did next is no part of it."""
+    later = (
+        at for at, event in enumerate(original.events) if at >= forked_at and isinstance(event, UserEvent)
+    )
+    end = next(later, len(original.events))
+    sides = {
+        "Original": (original.events[:end], original.state_at(end)),
+        "Fork": (branch.events, branch.state),
+    }
+    for column, (title, (events, state)) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            transcript(last_turns(events, 1), state, key=title)
 
 
 def _variety(runs: list[Log]) -> None:
@@ -112,7 +140,7 @@ def _started(key: str) -> list[Log]:
 
 def _models(log: Log) -> dict[str, ModelChoice]:
     app = visit.app()
-    choices = [app.model_choice(visit.state_of(None)), ModelChoice()]
+    choices = [visit.preferred().model_or(app.settings), ModelChoice()]
     own = [] if log.owner == IMPORTED else [app.model_choice(log.state)]
     return {choice.label: choice for choice in own + choices if choice.name != LEARNER}
 

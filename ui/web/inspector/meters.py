@@ -23,6 +23,15 @@ def meters(run: Run, limits: Limits, estimated: bool) -> None:
         column.progress(max(0.0, min(share, 1.0)), f":small[{escape(label)}]")
 
 
+def in_a_line(run: Run, limits: Limits) -> str:
+    return f"Steps in this run: {run.steps} of {limits.steps}"
+
+
+def is_estimated(step: Step) -> bool:
+    usage = getattr(step.ending, "usage", None)
+    return bool(usage and usage.estimated)
+
+
 def waterfall(events: Sequence[e.Event], history: History) -> None:
     """The run that these events end in. Bars that overlap ran in parallel."""
     first = max((place for place, event in enumerate(events) if isinstance(event, e.UserEvent)), default=0)
@@ -32,7 +41,9 @@ def waterfall(events: Sequence[e.Event], history: History) -> None:
             calls = {call.id: call.name for call in history.states[place].open_calls}
             tool = calls.get(getattr(event, "call_id", ""))
             end = event.at - events[first].at
-            name = f"{len(bars) + 1}. {tool or event.kind.replace('_', ' ')}"
+            step = history.states[place].run.steps
+            name = f"Step {step}: " * bool(step) + (tool or event.kind.replace("_", " "))
+            name += " " * sum(str(bar["what"]).rstrip() == name for bar in bars)  # a row of its own
             bars.append(
                 {"what": name, "kind": "tool" if tool else "model", "start": end - event.seconds, "end": end}
             )
@@ -50,16 +61,16 @@ def waterfall(events: Sequence[e.Event], history: History) -> None:
     )
 
 
-def prompt_sizes(steps: list[Step]) -> None:
+def prompt_sizes(steps: list[Step], height: int) -> None:
     points = [
-        {"step": step.number, "prompt": name, "tokens": step.request.estimated_tokens() + extra}
+        {"step": step.name, "prompt": name, "tokens": step.request.estimated_tokens() + extra}
         for step in steps
         if step.request.tools  # a call for a summary sends another prompt
         for name, extra in (("without a summary", step.tokens_saved), ("as sent", 0))
     ]
     encoding = {
-        "x": {"field": "step", "type": "quantitative", "title": "Step", "axis": {"tickMinStep": 1}},
-        "y": {"field": "tokens", "type": "quantitative", "title": "Prompt tokens (estimated)"},
-        "color": {"field": "prompt", "title": None, "legend": {"orient": "top"}},
+        "x": {"field": "step", "sort": None, "title": None, "axis": {"labelAngle": 0, "labelOverlap": True}},
+        "y": {"field": "tokens", "type": "quantitative", "title": "Tokens"},
+        "color": {"field": "prompt", "title": None, "legend": {"orient": "right"}},
     }
-    st.vega_lite_chart(points, {"mark": {"type": "line", "point": True}, "encoding": encoding}, height=280)
+    st.vega_lite_chart(points, {"mark": {"type": "line", "point": True}, "encoding": encoding}, height=height)

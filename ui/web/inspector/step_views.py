@@ -11,6 +11,7 @@ from tools.toolbox import Toolbox
 from ui.web.escaping import escape
 from ui.web.steps import readable
 
+QUIET = ("passed", "not reached")
 COLOURS = {
     "passed": "green",
     "refused": "red",
@@ -40,20 +41,25 @@ def reply(step: Step) -> None:
             "json",
             wrap_lines=True,
         )
+        _results(step)
 
 
 def guards(step: Step, tools: Toolbox) -> None:
-    for verdict in verdicts(step, tools):
-        badge = f":{COLOURS[verdict.outcome]}-badge[{verdict.outcome}]"
-        detail = f"  \n:gray[{escape(verdict.detail)}]" if verdict.detail else ""
-        st.markdown(f"{badge} {escape(verdict.guard)}{detail}")
+    """Those that spoke come first."""
+    found = list(verdicts(step, tools))
+    for verdict in (each for each in found if each.outcome not in QUIET):
+        detail = f"  \n{escape(verdict.detail)}" if verdict.detail else ""
+        st.markdown(
+            f":{COLOURS[verdict.outcome]}-badge[{verdict.outcome}] **{escape(verdict.guard)}**{detail}"
+        )
+    for outcome in QUIET:
+        if names := [escape(each.guard) for each in found if each.outcome == outcome]:
+            st.markdown(f":{COLOURS[outcome]}-badge[{outcome}] :small[{' · '.join(names)}]")
 
 
-def results(step: Step) -> None:
-    if not step.results:
-        st.caption("No tool ran in this step.")
+def _results(step: Step) -> None:
     for call, event in step.results:
-        st.markdown(f"**{escape(call.name)}**")
+        st.markdown(f"**Result of {escape(call.name)}**")
         text = (
             event.result.text
             if isinstance(event, e.ToolReturned)
