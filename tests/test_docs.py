@@ -1,7 +1,6 @@
-"""The docs quote the real source, their exercise runs, and their links lead somewhere."""
+"""The docs quote the real source, and their links lead somewhere."""
 
 import re
-import textwrap
 from pathlib import Path
 
 import pytest
@@ -15,16 +14,9 @@ def test_every_block_of_the_lesson_names_its_source():
     assert len(BLOCKS) == LESSON.count("```python") > 5
 
 
-@pytest.mark.parametrize(("file", "quoted"), [block for block in BLOCKS if block[0] != "exercise"])
+@pytest.mark.parametrize(("file", "quoted"), BLOCKS)
 def test_the_lesson_quotes_the_real_source(file, quoted):
     assert quoted in (ROOT / file).read_text("utf-8")
-
-
-def test_the_exercise_adds_a_working_tool(capsys):
-    exec(textwrap.dedent(dict(BLOCKS)["exercise"]), {"__name__": "__main__"})
-    results = [line for line in capsys.readouterr().out.splitlines() if line.startswith("tool:")]
-    assert "Invalid arguments for days_until" in results[0]
-    assert results[1].endswith("days left")
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
