@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from data.errors import Problem
 
+SHIPS_TO = "US CA GB IE AU NZ FR BE LU CH DE AT NL ES PT IT SE NO DK FI PL CZ JP SG"
+
 
 def check_address(address: str) -> str:
     try:
@@ -64,6 +66,7 @@ class Settings(BaseSettings):
     model: str | None = Field(None, max_length=200)
     openai_api_key: Key | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: Address | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    api: Literal["chat", "responses"] | None = None
     guided: bool = False
     omit_parameters: str = ""
     max_reply_tokens: int = Field(4096, gt=0)
@@ -81,6 +84,7 @@ class Settings(BaseSettings):
     stripe_key: Key | None = None
     stripe_live: bool = False
     stripe_url: Address = "https://api.stripe.com"
+    stripe_ships_to: str = SHIPS_TO
     acp_url: Address | None = None
     acp_key: Key | None = None
 

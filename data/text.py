@@ -11,6 +11,7 @@ from typing import Any
 from py_rust_stemmers import SnowballStemmer
 
 SENTENCE = re.compile(r"(?:[^.!?\n。！？]|\.(?=\S))+[.!?\n。！？]*")
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _stem = lru_cache(maxsize=100_000)(SnowballStemmer("english").stem_word)
 _FILLER = frozenset(["a", "an", "and", "the", "of", "for", "with", "to", "in", "on", "or", "s"])
 
@@ -29,6 +30,11 @@ def stems(text: str) -> frozenset[str]:
 def mentions(text: str, phrases: list[str]) -> bool:
     """Whether any of the phrases stands in the text as whole words."""
     return _pattern(tuple(phrases)).search(plain(text)) is not None
+
+
+def printable(text: str) -> str:
+    """With no control characters but the line break, and none that turns the text round."""
+    return INVISIBLE.sub("", re.sub(r"\r\n?|[\v\f]", "\n", text)).replace("\t", " ").strip()
 
 
 def content_hash(text: str) -> str:

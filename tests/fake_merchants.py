@@ -55,6 +55,8 @@ class Stripe(Merchant):
     def session(self, id_, request):
         form = dict(parse_qsl(request.body.decode()))
         assert form["mode"] == "payment" and form["success_url"] and "expires_at" not in form
+        assert "?c=" in form["cancel_url"] and form["managed_payments[enabled]"].lower() == "false"
+        assert form["shipping_address_collection[allowed_countries][0]"]
         items = [name.removesuffix("[quantity]") for name in form if name.endswith("[quantity]")]
         total = sum(
             int(form[f"{item}[quantity]"]) * int(form[f"{item}[price_data][unit_amount]"]) for item in items

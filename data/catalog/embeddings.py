@@ -32,17 +32,19 @@ class Embedder:
         """Each finished batch is saved, so a restart carries on from there."""
         self._load()
         folder = self._cache / "vectors"
-        folder.mkdir(parents=True, exist_ok=True)
         batches = []
         for start in range(0, len(texts), BATCH):
             on_progress(start / len(texts))
             batch = texts[start : start + BATCH]
             file = folder / f"{content_hash(repr([self.name, *batch]))}.npy"
-            if not file.exists():
+            try:
+                batches.append(np.load(file))
+            except (OSError, ValueError, EOFError):  # not yet made, emptied or damaged
+                batches.append(self._embed(batch))
+                folder.mkdir(parents=True, exist_ok=True)
                 partial = file.with_suffix(f".{os.getpid()}-{threading.get_ident()}.npy")
-                np.save(partial, self._embed(batch))
+                np.save(partial, batches[-1])
                 partial.replace(file)
-            batches.append(np.load(file))
         return np.concatenate(batches)
 
     def at_once(self, texts: Sequence[str]) -> Vectors | None:

@@ -19,10 +19,14 @@ from data.retrying import retry_after
 Progress = Callable[[str], object]
 TRIES, MAX_REDIRECTS = 4, 5
 LOCKED = "The shop is locked with a password. Unlock it, or import its product export."
+FORBIDDEN = (
+    "The shop does not let programs read its catalog. On WooCommerce, a security plug-in or a firewall usually "
+    "blocks /wp-json/wc/store/, and the owner can allow it. Or import the shop's product export."
+)
 REFUSALS = {
     401: LOCKED,
     402: "The shop is frozen, and sells nothing for now.",
-    403: "The shop does not let programs read its catalog. Import its product export instead.",
+    403: FORBIDDEN,
     423: LOCKED,
     429: "The shop is limiting requests. Try again in a few minutes.",
     430: "The shop's security turned the request down. Import its product export instead.",
@@ -79,7 +83,7 @@ class Fetcher:
             wait = self._pause
             if busy := page.status in (429, 500, 502, 503, 504):
                 wait = retry_after(page.headers) or self._pause * 2**attempt
-            self._ready_at = time.monotonic() + wait
+            self._ready_at = time.monotonic() + (self._pause if wait > self._patience else wait)
             if not busy or wait > self._patience:
                 break
             self.progress(f"The shop is busy. Waiting {wait:g} s")

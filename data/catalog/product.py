@@ -41,6 +41,7 @@ class Variant(Frozen):
     price: Money
     stock: int | None = None
     ref: str | None = None
+    url: str | None = None  # where it has a page of its own
     selected: tuple[tuple[str, str], ...] = ()  # as a live shop names it: ("Size", "Large")
 
 
@@ -87,7 +88,13 @@ class Product(Frozen):
         return self.translation or Wording(title=self.title, description=self.description, tip=self.tip)
 
     def as_variant(self, variant: Variant) -> "Product":
-        own = {"price": variant.price, "stock": variant.stock, "ref": variant.ref, "variants": ()}
+        own = {
+            "price": variant.price,
+            "stock": variant.stock,
+            "ref": variant.ref,
+            "variants": (),
+            "url": variant.url or self.url,
+        }
         return self.model_copy(update=own)
 
     @property

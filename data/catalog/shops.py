@@ -7,7 +7,7 @@ from itertools import count
 from typing import Literal
 from urllib.parse import quote
 
-from data.catalog.fetch import Fetcher
+from data.catalog.fetch import FORBIDDEN, Fetcher
 from data.catalog.importing import shopify, woocommerce
 from data.catalog.importing.builder import MAX_PRODUCTS, build
 from data.catalog.importing.files import unexpected_shapes
@@ -20,7 +20,7 @@ from data.errors import Problem, Unreachable
 Platform = Literal["shopify", "woocommerce"]
 PAGES: dict[Platform, str] = {
     "shopify": "/products.json?limit=250&page=",
-    "woocommerce": "/wp-json/wc/store/v1/products?per_page=100&page=",
+    "woocommerce": "/wp-json/wc/store/v1/products?catalog_visibility=catalog&per_page=100&page=",
 }
 STORE_API = "/wp-json/wc/store/v1/products"
 LAST_SHOPIFY_PAGE = 100  # Shopify serves 25,000 products at most
@@ -28,14 +28,23 @@ RECHECK_SECONDS = 10
 
 
 def platform_at(address: str, fetcher: Fetcher) -> Platform | None:
+    forbidden = None
     for platform, path in PAGES.items():
-        reply = fetcher.get(f"{address}{path}1").json()
+        try:
+            reply = fetcher.get(f"{address}{path}1").json()
+        except Unreachable as why:
+            if str(why) != FORBIDDEN:
+                raise
+            forbidden = why  # a firewall that refuses one platform's path may allow the other's
+            continue
         if (
             isinstance(reply, list)
             if platform == "woocommerce"
             else isinstance(reply, dict) and "products" in reply
         ):
             return platform
+    if forbidden:
+        raise forbidden
     return None
 
 
@@ -76,7 +85,13 @@ def look_up(origin: Origin, product: Product) -> Product | None:
                 variant | {"price": Decimal(variant["price"]).scaleb(-2)} for variant in entry["variants"]
             ]
             listing = shopify.from_reply(
-                {"title": product.title, "handle": product.key, "variants": variants}, address
+                {
+                    "title": product.title,
+                    "handle": product.key,
+                    "variants": variants,
+                    "requires_selling_plan": entry.get("requires_selling_plan"),
+                },
+                address,
             )
             listing = _priced_in(_shopify_currency(address, fetcher), listing)
     return next(iter(build(product.source, [listing], product.price.currency).products), None)
@@ -110,10 +125,16 @@ def _woo_listing(entry: Json, address: str, fetcher: Fetcher) -> Listing:
 
 def _shopify_currency(address: str, fetcher: Fetcher) -> str:
     """The cart's comes first: prices are shown in the visitor's currency, which may not be the shop's."""
-    for path in ("/cart.js", "/meta.json"):
-        if isinstance(reply := fetcher.get(address + path).json(), dict) and reply.get("currency"):
-            return currency_code(str(reply["currency"]))
-    return ""
+    try:
+        cart = fetcher.get(f"{address}/cart.js").json()
+    except Unreachable:  # it is throttled harder than the rest
+        cart = None
+    reply = (
+        cart
+        if isinstance(cart, dict) and cart.get("currency")
+        else fetcher.get(f"{address}/meta.json").json()
+    )
+    return currency_code(str(reply["currency"])) if isinstance(reply, dict) and reply.get("currency") else ""
 
 
 def _priced_in(currency: str, listing: Listing) -> Listing:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
@@ -13,6 +13,7 @@ from data.catalog import shops
 from data.catalog.fetch import Fetcher, Progress, typed_address
 from data.catalog.importing.builder import Harvest, build, slug
 from data.catalog.importing.files import MAX_BYTES, TOO_BIG, WEB_PAGE, Read, read_file
+from data.catalog.importing.listing import Listing
 from data.catalog.importing.prices import currency_code
 from data.catalog.origin import Origin
 from data.catalog.sample_source import SAMPLE
@@ -35,14 +36,16 @@ class Imported:
     name: str
     format: str
     harvest: Harvest
+    replaced: int | None = None  # how many products had this name before
+    alike: tuple[str, ...] = ()  # other sources that hold mostly the same products
 
-    def lines(self) -> list[str]:
+    def lines(self, verb: str = "Imported") -> list[str]:
         products = self.harvest.products
         if not products:
             return [f"Added {self.name} ({self.format}). It is asked on every search."]
         sold_in = sorted({product.price.currency for product in products})
         lines = [
-            f"Imported {len(products):,} product{'s' * (len(products) != 1)} as {self.name} ({self.format}), priced in {', '.join(sold_in)}."
+            f"{verb} {in_words(len(products))} as {self.name} ({self.format}), priced in {', '.join(sold_in)}."
         ]
         if sold_out := sum(product.stock == 0 for product in products):
             lines.append(f"Out of stock, and so not offered: {sold_out:,}.")
@@ -51,7 +54,31 @@ class Imported:
             for code in sold_in
             if not has_rate(code)
         ]
-        return lines + self.harvest.skips()
+        lines += [f"They replace the {in_words(self.replaced)} that it had."] if self.replaced else []
+        lines += [f"Most of them are in {name} too, and will be offered twice." for name in self.alike]
+        return lines + self.harvest.skips() + self.harvest.notes()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A source that has been read and checked, and not yet stored."""
+
+    origin: Origin
+    listings: list[Listing]
+    fingerprint: str
+    imported: Imported
+
+    def called(self, name: str) -> "Reading":
+        if name == self.imported.name:
+            return self
+        return replace(
+            self,
+            imported=replace(self.imported, name=name, harvest=_harvest(name, self.listings, self.origin)),
+        )
+
+
+def in_words(products: int) -> str:
+    return f"{products:,} product{'s' * (products != 1)}"
 
 
 def is_address(location: str) -> bool:
@@ -65,23 +92,63 @@ def is_address(location: str) -> bool:
 def add(
     catalog: Catalog, origin: Origin, name: str | None = None, upload: bytes = b"", progress: Progress = str
 ) -> Imported:
+    return save(catalog, look_at(catalog, origin, name, upload, progress), progress)
+
+
+def look_at(
+    catalog: Catalog, origin: Origin, name: str | None = None, upload: bytes = b"", progress: Progress = str
+) -> Reading:
     """A "feed" is any address: whether it is a shop's is found out here."""
     if name is not None and slug(name) in ("", SAMPLE):
         raise Problem(f"A source's name needs a letter or a digit, and cannot be {SAMPLE!r}.")
     origin = _tidied(origin)
     with _naming(origin):
         origin, (kind, listings) = _read(origin, upload, progress)
-        progress(f"Checking {len(listings):,} products")
+        progress(f"Checking {in_words(len(listings))}")
         fingerprint = content_hash(repr([origin.currency, listings]).encode(errors="replace").decode())
         name = slug(name) if name else _default_name(catalog, origin, fingerprint)
-        harvest = build(
-            name, listings, origin.currency, urlsplit(origin.location).hostname if origin.is_shop else None
-        )
+        harvest = _harvest(name, listings, origin)
         if not harvest.products and origin.kind != "mcp":
             raise Problem(" ".join(("It holds no product that can be offered.", *harvest.skips())))
-    progress(f"Saving {len(harvest.products):,} products")
-    catalog.replace(name, harvest.products, fingerprint, origin)
-    return Imported(name, kind, harvest)
+    return Reading(origin, listings, fingerprint, Imported(name, kind, harvest))
+
+
+def save(catalog: Catalog, reading: Reading, progress: Progress = str) -> Imported:
+    imported = reading.imported
+    progress(f"Saving {in_words(len(imported.harvest.products))}")
+    alike = tuple(name for name in rivals(catalog, reading) if name != imported.name)
+    replaced = catalog.counts().get(imported.name)
+    catalog.replace(imported.name, imported.harvest.products, reading.fingerprint, reading.origin)
+    return replace(imported, replaced=replaced, alike=alike)
+
+
+def rivals(catalog: Catalog, reading: Reading) -> list[str]:
+    """The sources that it would replace, or mostly repeat."""
+    titles = {product.title for product in reading.imported.harvest.products}
+    return [
+        source.name
+        for source in catalog.sources()
+        if source.name == reading.imported.name
+        or (
+            source.name != SAMPLE
+            and len(titles.intersection(each.title for each in catalog.products(source.name)))
+            > len(titles) / 2
+        )
+    ]
+
+
+def unused_name(catalog: Catalog, stem: str) -> str:
+    names, taken = (
+        (f"{stem}{f'-{number}' * (number > 1)}" for number in count(1)),
+        {source.name for source in catalog.sources()},
+    )
+    return next(name for name in names if name not in taken)
+
+
+def _harvest(name: str, listings: list[Listing], origin: Origin) -> Harvest:
+    return build(
+        name, listings, origin.currency, urlsplit(origin.location).hostname if origin.is_shop else None
+    )
 
 
 def refresh(catalog: Catalog, name: str, progress: Progress = str) -> Imported:
@@ -90,7 +157,7 @@ def refresh(catalog: Catalog, name: str, progress: Progress = str) -> Imported:
         raise Problem("The sample is part of the app, and changes only with it.")
     if origin.kind == "upload":
         raise Problem(f"{name} was uploaded, so there is no file to read again. Upload the new one.")
-    return add(catalog, origin, name, progress=progress)
+    return replace(add(catalog, origin, name, progress=progress), replaced=None)
 
 
 def _tidied(origin: Origin) -> Origin:
@@ -174,5 +241,4 @@ def _default_name(catalog: Catalog, origin: Origin, fingerprint: str) -> str:
         stem = slug(PurePosixPath(origin.location.replace("\\", "/")).stem)
     else:
         stem = slug((urlsplit(origin.location).hostname or "vendor").removeprefix("www."))
-    names = (f"{stem or 'catalog'}{f'-{number}' * (number > 1)}" for number in count(1))
-    return next(name for name in names if name not in {source.name for source in known})
+    return unused_name(catalog, stem or "catalog")

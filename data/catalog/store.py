@@ -1,9 +1,10 @@
 """The catalog in the database, which is the only authority on price and stock."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from pydantic import ValidationError
 from sqlmodel import col, delete, func, insert, select, update
 
 from data.catalog.embeddings import Embedder
@@ -38,13 +39,13 @@ class Catalog:
     def get(self, product_id: str) -> Product | None:
         with self.database.read() as session:
             row = session.get(ProductRow, product_id)
-            return Product.model_validate_json(row.body) if row else named_idea(product_id)
+            return next(_whole([row.body]), None) if row else named_idea(product_id)
 
     def products(self, source: str | None = None) -> list[Product]:
         wanted = SourceRow.name == source if source else col(SourceRow.enabled)
         with self.database.read() as session:
             bodies = session.exec(select(ProductRow.body).join(SourceRow).where(wanted))
-            return sorted(map(Product.model_validate_json, bodies), key=lambda product: product.id)
+            return sorted(_whole(bodies), key=lambda product: product.id)
 
     def sources(self) -> list[SourceRow]:
         with self.database.read() as session:
@@ -116,7 +117,7 @@ class Catalog:
                 f"{product.source} now sells in {now.price.currency}. Refresh it on the Catalog page."
             )
         changes = (
-            {name: getattr(now, name) for name in ("price", "stock", "ref", "variants")}
+            {name: getattr(now, name) for name in ("price", "stock", "ref", "variants", "warnings")}
             if now
             else {"stock": 0}
         )
@@ -170,8 +171,17 @@ class Catalog:
             ProductRow.source == since.name, ProductRow.revision > since.revision
         )
         with self.database.read() as session:
-            for body in session.exec(changed):
-                index.patch(Product.model_validate_json(body))
+            for product in _whole(session.exec(changed)):
+                index.patch(product)
+
+
+def _whole(bodies: Iterable[str]) -> Iterator[Product]:
+    """A damaged row is left out, until its source is next imported."""
+    for body in bodies:
+        try:
+            yield Product.model_validate_json(body)
+        except ValidationError:
+            continue
 
 
 def _imports(sources: dict[str, SourceRow]) -> dict[str, str]:

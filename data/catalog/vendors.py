@@ -97,7 +97,7 @@ async def _connect(location: str) -> AsyncIterator[Client]:
         if location.startswith(("http://", "https://")):
             client = Client(location)
         else:
-            command, *arguments = shlex.split(location)
+            command, *arguments = shlex.split(location.replace("\\", "\\\\") if os.name == "nt" else location)
             client = Client(stdio_client(StdioServerParameters(command=command, args=arguments), quiet))
         async with client:
             yield client

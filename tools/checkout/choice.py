@@ -11,10 +11,14 @@ from tools.checkout.sessions import Merchant, SessionCheckout
 def open_checkout(settings: Settings, database: Database) -> Checkout:
     if settings.checkout == "local":
         return LocalCheckout(database)
-    return SessionCheckout(database, _stripe(settings) if settings.checkout == "stripe" else _acp(settings))
+    return (
+        _stripe(settings, database)
+        if settings.checkout == "stripe"
+        else SessionCheckout(database, _acp(settings))
+    )
 
 
-def _stripe(settings: Settings) -> Merchant:
+def _stripe(settings: Settings, database: Database) -> Checkout:
     if not (key := settings.stripe_key and settings.stripe_key.get_secret_value()):
         raise Problem("GIFTGENIUS_CHECKOUT=stripe needs GIFTGENIUS_STRIPE_KEY.")
     if not key.startswith(("sk_test_", "rk_test_")) and not settings.stripe_live:
@@ -25,7 +29,8 @@ def _stripe(settings: Settings) -> Merchant:
         from tools.checkout.stripe_checkout import Stripe
     except ImportError:
         raise Problem("The Stripe checkout is an extra. Install it with: pip install '.[stripe]'") from None
-    return Stripe(key, settings.stripe_url, settings.url)
+    stripe = Stripe(key, settings.stripe_url, settings.url, settings.stripe_ships_to)
+    return SessionCheckout(database, stripe, stripe.way_back)
 
 
 def _acp(settings: Settings) -> Merchant:

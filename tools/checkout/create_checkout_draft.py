@@ -5,12 +5,13 @@ Calling it only prices an order. `recheck` and `create_draft` run after the shop
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from data.catalog.product import LIVE, Product, Variant
 from data.money import Money
-from data.text import plain
+from data.text import plain, printable
 from tools.checkout import Requoted
 from tools.checkout.order import MAX_NOTE, MAX_QUANTITY, Line, Order
 from tools.contract import Arguments, ListOf, Refusal, Result, Tool
@@ -33,7 +34,7 @@ class Item(Arguments):
 
 class Basket(Arguments):
     items: ListOf[Item] = Field(min_length=1, max_length=20)
-    gift_note: str | None = Field(None, max_length=MAX_NOTE)
+    gift_note: Annotated[str, AfterValidator(printable)] | None = Field(None, max_length=MAX_NOTE)
 
 
 def price_order(basket: Basket, context: Context) -> Order:
@@ -128,7 +129,21 @@ def _as_sold(product: Product, variant: Variant | None, context: Context) -> Pro
 def _again(line: Line, current: Product, context: Context) -> Line:
     if current.source == LIVE:  # the line holds the very variant that was approved
         return line.model_copy(update={"product": _as_sold(line.product, None, context)})
-    return line.model_copy(update={"product": _as_sold(current, _option(current, line.variant), context)})
+    if line.variant and not _is_an_option(
+        line.variant, current
+    ):  # whatever the shop has left is something else
+        raise Refusal(context.say("none_left", title=line.name), "stock")
+    option = _option(current, line.variant)
+    return line.model_copy(
+        update={
+            "product": _as_sold(current, option, context),
+            "variant": option.name if option else line.variant,
+        }
+    )
+
+
+def _is_an_option(name: str, product: Product) -> bool:
+    return plain(name) in (plain(variant.name) for variant in product.variants)
 
 
 def _price_shown(line: Line, context: Context) -> Money:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -43,7 +44,11 @@ class Merchant(Protocol):
 
 
 class SessionCheckout:
-    def __init__(self, database: Database, merchant: Merchant) -> None:
+    def __init__(
+        self, database: Database, merchant: Merchant, way_back: Callable[[str], Json] = lambda _: {}
+    ) -> None:
+        """`way_back` adds to a request whatever leads to its conversation."""
+        self._way_back = way_back
         self._database = database
         self._merchant = merchant
 
@@ -78,7 +83,7 @@ class SessionCheckout:
                 key=key,
                 conversation_id=conversation_id,
                 destination=merchant.destination,
-                body=json.dumps(merchant.request(order)),
+                body=json.dumps(merchant.request(order) | self._way_back(conversation_id)),
                 created_at=time.time(),
             )
             writing.add(frozen)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlencode
 
 import stripe
 
 from data.money import Money
+from data.settings import SHIPS_TO
 from data.text import content_hash
 from tools.checkout import Declined, Unknown
 from tools.checkout.order import Order
@@ -19,8 +21,12 @@ CURRENCIES = "USD EUR GBP CAD AUD NZD CHF SEK NOK DKK PLN CZK SGD HKD MXN BRL IN
 class Stripe:
     name = "Stripe"
 
-    def __init__(self, key: str, address: str, return_to: str) -> None:
-        self._key, self._return_to = key, return_to
+    def __init__(self, key: str, address: str, return_to: str, ships_to: str = SHIPS_TO) -> None:
+        self._key, self._return_to, self._ships_to = (
+            key,
+            return_to,
+            ships_to.upper().replace(",", " ").split(),
+        )
         # Idempotency keys belong to one account and mode. A secret key starts with both.
         self.destination = f"stripe {address} {content_hash(key[:24])[:6]}"
         self.notice = "draft_stripe" if "_live_" in key else "draft_stripe_test"
@@ -48,7 +54,21 @@ class Stripe:
             for line in order.lines
         ]
         note = {"metadata": {"gift_note": order.gift_note}} if order.gift_note else {}
-        return {"mode": "payment", "line_items": items, "success_url": self._return_to, **note}
+        is_posted = any(line.product.kind not in ("digital", "donation") for line in order.lines)
+        address = {"shipping_address_collection": {"allowed_countries": self._ships_to}} if is_posted else {}
+        # Some accounts have Managed Payments on by default. It is for digital goods, and demands tax codes.
+        return {
+            "mode": "payment",
+            "line_items": items,
+            "managed_payments": {"enabled": False},
+            **address,
+            **note,
+        }
+
+    def way_back(self, conversation_id: str) -> Json:
+        return dict.fromkeys(
+            ("success_url", "cancel_url"), f"{self._return_to}/?{urlencode({'c': conversation_id})}"
+        )
 
     def open(self, key: str, request: Any) -> Session:
         with self._explained():

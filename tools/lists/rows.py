@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from data.catalog.importing.builder import INVISIBLE
 from data.catalog.importing.listing import Offer
 from data.catalog.importing.prices import Prices, Unreadable
 from data.errors import Problem
 from data.money import Money
-from data.text import plain, word_list
+from data.text import INVISIBLE, plain, word_list
 from data.vocabulary import in_english, relationship_named
 from tools.lists.birthdays import read_birthday
 from tools.lists.book import Book

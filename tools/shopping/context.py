@@ -63,6 +63,8 @@ class Context:
     def current(self, product_id: str) -> Product:
         """The same, at the price and stock that its shop gives this minute. A live shop is asked variant by variant."""
         product = self.product(product_id)
+        if product.source != LIVE and not self.catalog.source(product.source).enabled:
+            raise Refusal(self.say("source_off", title=product.shown.title), "stock")
         with unless_unreachable():
             return product if product.source == LIVE else self.catalog.recheck(product)
 

@@ -2,36 +2,47 @@
 
 import html
 import re
+import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
 from data.catalog.importing.ages import ages
 from data.catalog.importing.listing import Listing
-from data.catalog.importing.prices import Prices, Unreadable
+from data.catalog.importing.prices import ROUGHLY, Prices, Unreadable
 from data.catalog.product import Product, Variant
 from data.errors import Problem
 from data.links import picture_link, web_link
-from data.text import content_hash, plain
+from data.text import INVISIBLE, content_hash, plain
 
 MAX_PRODUCTS = 100_000
 MAX_TITLE, MAX_DESCRIPTION, MAX_TAGS, MAX_OPTIONS = 200, 1000, 12, 250
 MARKUP = re.compile(r"</\w|<(?:br|p|img|li|meta|hr)\b", re.IGNORECASE)
 BLOCKS = "p, br, div, li, td, th, h1, h2, h3, h4, h5, h6"
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ufeff\ud800-\udfff]")
 
 
 @dataclass
 class Harvest:
     products: list[Product] = field(default_factory=list)
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # places, by reason
+    noted: dict[str, list[str]] = field(
+        default_factory=lambda: defaultdict(list)
+    )  # the same, of what was kept
 
     def skips(self) -> list[str]:
-        return [
-            f"Skipped {len(places):,}: {reason} ({', '.join(places[:3])}{', …' * (len(places) > 3)})."
-            for reason, places in self.skipped.items()
-        ]
+        return _counted("Skipped", self.skipped)
+
+    def notes(self) -> list[str]:
+        return _counted("Check", self.noted)
+
+
+def _counted(verb: str, found: dict[str, list[str]]) -> list[str]:
+    return [
+        f"{verb} {len(places):,}: {why} ({', '.join(places[:3])}{', …' * (len(places) > 3)})."
+        for why, places in found.items()
+    ]
 
 
 def build(
@@ -51,6 +62,8 @@ def build(
                 product = product.model_copy(update={"id": f"{product.id}-{content_hash(repr(product))[:6]}"})
             if product.id in by_id:
                 harvest.skipped["repeated further on"].append(places[product.id])
+            for note in _notes(listing, product):
+                harvest.noted[note].append(listing.place)
             by_id[product.id], places[product.id] = product, listing.place
     harvest.products = list(by_id.values())
     return harvest
@@ -67,11 +80,19 @@ def as_text(markup: str, limit: int) -> str:
         text = page.text()
     else:
         text = html.unescape(text)
-    return " ".join(INVISIBLE.sub("", text).split())[:limit]
+    return " ".join(INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())[:limit]
 
 
 def slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", plain(text)).strip("-")[:60]
+
+
+def _notes(listing: Listing, product: Product) -> Iterator[str]:
+    yield from listing.notes
+    if any(ROUGHLY.search(offer.price) for offer in listing.offers):
+        yield "an approximate price was taken as exact"
+    if listing.image and not product.image:
+        yield "its picture has no public web address, so none is shown"
 
 
 def _options(listing: Listing, prices: Prices, harvest: Harvest) -> list[Variant]:
@@ -82,7 +103,11 @@ def _options(listing: Listing, prices: Prices, harvest: Harvest) -> list[Variant
                 raise Unreadable(offer.skip or f"more than {MAX_OPTIONS} options")
             name = as_text(offer.name, 100)
             option = Variant(
-                name=name, price=prices.read(offer), stock=offer.stock, ref=as_text(offer.ref, 200) or None
+                name=name,
+                price=prices.read(offer),
+                stock=offer.stock,
+                ref=as_text(offer.ref, 200) or None,
+                url=web_link(offer.url),
             )
             if option == options.get(plain(name)):
                 raise Unreadable("repeated further on")
@@ -102,7 +127,15 @@ def _product(
 ) -> Product:
     cheapest = min(options, key=lambda option: (option.stock == 0, option.price.minor))
     counts = [option.stock for option in options if option.stock is not None]
-    has_choice = len(listing.offers) > 1 and options[0].name
+    has_choice = len(options) > 1 or plain(options[0].name) not in (
+        "",
+        plain(title),
+    )  # the card names a lone size too
+    late = [offer.name for offer in listing.offers if offer.on_back_order]
+    warnings = [
+        *listing.warnings,
+        *[f"{as_text(', '.join(late), 100) or 'It'} is on back order, and may arrive late."] * bool(late),
+    ]
     description = as_text(listing.description, MAX_DESCRIPTION)
     category = as_text(listing.category, 300).rpartition(">")[2].strip()
     tags = tuple(dict.fromkeys(filter(None, (as_text(tag, 40).lower() for tag in listing.tags))))[:MAX_TAGS]
@@ -120,11 +153,12 @@ def _product(
         traits=tuple(as_text(trait, 40) for trait in listing.traits[:MAX_TAGS]),
         min_age=youngest,
         max_age=oldest,
-        stock=sum(counts) if len(counts) == len(options) else None,
+        stock=(max if listing.shares_stock else sum)(counts) if len(counts) == len(options) else None,
         tip=as_text(listing.tip, 200),
         url=web_link(listing.url),
         image=picture_link(listing.image, own_host),
         shop=listing.shop,
+        warnings=tuple(warnings),
         ref=None if has_choice else cheapest.ref,
         variants=tuple(options) if has_choice else (),
     )

@@ -12,6 +12,7 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from data.catalog.importing import acp, flat, shopify, table, woocommerce
 from data.catalog.importing.listing import Json, Listing
+from data.catalog.importing.platforms import platform_of
 from data.errors import Problem
 
 MAX_BYTES = 100_000_000
@@ -66,9 +67,14 @@ def unexpected_shapes() -> Iterator[None]:
 def _tabular(found: table.Table, columns: Mapping[str, str], shop: str | None) -> Read:
     if not columns and shopify.is_export(found):
         return "Shopify export", shopify.from_export(found, shop)
-    if not columns and woocommerce.is_export(found):
-        return "WooCommerce export", woocommerce.from_export(found, shop)
-    return "table", flat.listings(found, columns)
+    if not columns and (export := woocommerce.as_export(found)):
+        return "WooCommerce export", woocommerce.from_export(export, shop)
+    if not columns and (platform := platform_of(found)):
+        return f"{platform.name} export", platform.listings(found, shop)
+    listings, unread = flat.listings(found, columns), ", ".join(flat.unread(found, columns)[:12])
+    for listing in listings if unread else ():
+        listing.notes.append(f"these columns were not read: {unread}")
+    return "table", listings
 
 
 def _xml_items(text: str) -> list[Json]:

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
 
-from data.catalog.importing import listing as read
-from data.catalog.importing.listing import Json, Listing, Offer, cell
+from data.catalog.importing.listing import Json, Listing, cell
 from data.catalog.importing.prices import currency_named
+from data.catalog.importing.rows import listing_of, with_fields
 from data.catalog.importing.table import Row, Table, column_name
 from data.errors import Problem
 from data.text import plain, word_list
 
 FIELDS: dict[str, list[str]] = word_list("columns")["fields"]
 NEEDED = ("title", "price")
+SIZED = re.compile(
+    r"(?P<stem>.*?[^\s,/(—–-])(?:\s*[,/(—–-]\s*|\s+)(?:(?i:size|taille|gr\.|größe|talla) )?"
+    r"(?P<size>X{0,3}[SL]|M|[2-5]XL|(?:(?<=[-–—(/] )|(?<=\())(?i:small|medium|large)|(?:(?<=[Ss]ize )|(?<=aille ))\d\d?(?:[.,]5)?|(?:UK|US|EU) ?\d\d?(?:\.5)?)\)?"
+)
 
 
 class NeedsColumns(Problem):
@@ -38,13 +41,23 @@ def from_records(records: Iterable[Json]) -> Table:
 def listings(table: Table, chosen: Mapping[str, str]) -> list[Listing]:
     columns = _columns(table, chosen)
     header_currency = _currency_in(columns["price"])
-    groups: dict[object, list[Row]] = {}
-    for source in table.rows:
-        row = Row({name: source[column] for name, column in columns.items()})
-        row.place, row.ragged = source.place, source.ragged
+    rows = [
+        with_fields(source, {name: source[column] for name, column in columns.items()})
+        for source in table.rows
+    ]
+    for row in rows:
         row["currency"] = row["currency"] or header_currency
-        groups.setdefault(row["group"] or id(row), []).append(row)
-    return [_listing(rows) for rows in groups.values()]
+    return [listing_of(group) for group in _by_size(rows)]
+
+
+def unread(table: Table, chosen: Mapping[str, str]) -> list[str]:
+    """Headers that mean nothing here. One of them may hold the stock, or a sale price."""
+    unused = {column for row in table.rows for column in row} - {*_columns(table, chosen).values()}
+    return [
+        header[:40]
+        for header, column in zip(table.headers, table.columns, strict=True)
+        if header and column in unused
+    ]
 
 
 def _flattened(value: object) -> str:
@@ -56,12 +69,16 @@ def _flattened(value: object) -> str:
 def _columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     """The column that holds each field."""
     present = table.columns
+    filled = {column for row in table.rows for column in row}
+    present = [
+        column for column in present if column in filled
+    ] or present  # an empty Unit price is not the price
     bare = {column: _without_currency(column) for column in present}
     columns = {}
     for name, header in chosen.items():
         if name not in FIELDS:
             raise Problem(f"There is no field called {name!r}. There are: {', '.join(FIELDS)}.")
-        if column_name(header) not in present:
+        if column_name(header) not in table.columns:
             raise NeedsColumns(f"There is no column called {header!r}.", table.headers)
         columns[name] = column_name(header)
     for name, usual in FIELDS.items():
@@ -90,44 +107,27 @@ def _without_currency(column: str) -> str:
     return column.removesuffix(_currency_in(column)).strip().removesuffix(" in").removesuffix(" en")
 
 
-def _listing(rows: list[Row]) -> Listing:
-    first = rows[0]
-    titles = [row["title"] for row in rows]
-    words = takewhile(lambda same: len(set(same)) == 1, zip(*map(str.split, titles), strict=False))
-    shared = " ".join(same[0] for same in words).rstrip(" (,:/—–-") if len(rows) > 1 else ""
-    title = first["group_title"] or shared or titles[0]
-    gender = word_list("columns")["genders"].get(plain(first["gender"]))
-    return Listing(
-        key=first.any("group", "id"),
-        title=title,
-        place=first.place,
-        offers=[_offer(row, title) for row in rows],
-        description=first["description"],
-        category="" if first["category"].isdecimal() else first["category"],
-        tags=read.split(first["tags"]) + read.split(first["material"]),
-        ages=first["ages"],
-        traits=[gender] if gender else [],
-        url=first["url"],
-        image=read.first_link(first["image"]),
-        skip="a total, not a product" if plain(title).strip(" :") in word_list("columns")["totals"] else "",
-    )
-
-
-def _offer(row: Row, title: str) -> Offer:
-    price = read.price_today(row["price"], row["sale_price"], *row["sale_dates"].split("/", 1))
-    option = " / ".join(filter(None, (row["option"], row["colour"], row["size"])))
-    offer = Offer(
-        price=price or "",
-        place=row.place,
-        name=option or row["title"].removeprefix(title).strip(" ,:/—–-"),
-        currency=row["currency"] or (re.sub(r"[\d\s.,']", "", row["price"]) if price != row["price"] else ""),
-        stock=read.stock(row["available"], row["stock"]),
-        ref=row["id"],
-    )
-    if row.ragged:
-        offer.skip = "more cells than the header has, as when a comma is not in quotes"
-    elif read.is_no(row["published"]):
-        offer.skip = read.UNPUBLISHED
-    elif price is None:
-        offer.skip = read.SALE_DATES
-    return offer
+def _by_size(rows: list[Row]) -> list[list[Row]]:
+    """With no group id, rows that differ only in a size or an option are one product."""
+    groups: dict[object, list[Row]] = {}
+    key: object = None
+    alphabets = {
+        plain(row["title"][:-2]) for row in rows if re.search(r" [A-KN-RT-Z]$", row["title"])
+    }  # "Initial mug M"
+    for row in rows:
+        sized = None if plain(row["title"][:-2]) in alphabets else SIZED.fullmatch(row["title"])
+        if row["group"]:
+            key = row["group"], "id"
+        elif row.any("size", "option", "colour"):
+            bare = sized["stem"] if sized and row["size"] else row["title"]
+            key = plain(bare) or (key if groups else id(row))
+        else:
+            key = (plain(sized["stem"]), "title") if sized else id(row)
+        groups.setdefault(key, []).append(row)
+    for key, group in groups.items():
+        if len(group) > 1 and not group[0]["group"]:
+            group[0]["note"] = "rows that differ in a size or an option were taken for one product"
+            for row in group:
+                if isinstance(key, tuple) and (sized := SIZED.fullmatch(row["title"])):
+                    row.update(group_title=sized["stem"], size=sized["size"])
+    return list(groups.values())

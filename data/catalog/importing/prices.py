@@ -1,6 +1,7 @@
 """Prices as people write them: "1 299,00 €", "USD 15.00", "$1,299"."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -13,6 +14,9 @@ from data.text import word_list
 
 PRICE = re.compile(
     r"(?P<before>[^\d.,(−-]*?)(?P<number>[.,]?\d[\d.,]{0,20}?)(?:[.,][-–])?(?P<after>[^\d.,]*\.?)"
+)
+ROUGHLY = re.compile(
+    r"(?i)^(?:[~≈～]|(?:about|around|approx|approximately|roughly|circa|ca|c|env|environ|aprox|etwa)\b\.?)\s*| ?(?:-?ish|or so|approx\.?)$"
 )
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3}(?:\1\d{2,3})*(?<=\d{3}))")
 DECIMALS = re.compile(r"\d([.,])\d{1,2}(?![\d.,])")
@@ -44,20 +48,36 @@ class Prices:
     def read(self, offer: Offer) -> Money:
         if not offer.price:
             raise Unreadable("no price")
-        if not (parts := PRICE.fullmatch(re.sub(r"[\s'’]", "", offer.price[:60]))):
-            raise Unreadable("the price is not one amount")
-        currency = self._currency_of(offer, parts["before"], parts["after"])
-        money = Money.of(self._amount(parts["number"], currency, offer), currency)
-        if not money.minor:
+        amount, currency = self._written(ROUGHLY.sub("", offer.price), offer)
+        if offer.surcharge:
+            sign = -1 if offer.surcharge.startswith("-") else 1
+            amount += sign * self._written(offer.surcharge.lstrip("+-"), offer, currency)[0]
+        if offer.discount:
+            off = self._written(offer.discount.rstrip("%"), offer, currency)[0]
+            amount -= amount * off / 100 if offer.discount.endswith("%") else off
+        if (money := Money.of(amount, currency)).minor <= 0:
             raise Unreadable("the price is zero")
         return money
+
+    def _written(self, text: str, offer: Offer, currency: str | None = None) -> tuple[Decimal, str]:
+        if not (parts := PRICE.fullmatch(re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", text[:60])))):
+            raise Unreadable("the price is not one amount")
+        currency = currency or self._currency_of(offer, parts["before"], parts["after"])
+        return self._amount(parts["number"], currency, offer), currency
 
     def _currency_of(self, offer: Offer, before: str, after: str) -> str:
         shared = word_list("columns")["shared_signs"]
         signs = [sign.strip(".").upper() for sign in (before, after, offer.currency) if sign.strip(".")]
         if any(sign not in shared and not currency_named(sign) for sign in signs):
             raise Unreadable("the price has words or a currency that cannot be read")
-        named = [*map(currency_named, signs), self._currency, *(shared.get(sign) for sign in signs)]
+        # "$" may be the Chilean peso if the importer says so, but never the euro.
+        users = word_list("columns")["sign_users"]
+        stated = (
+            self._currency
+            if all(self._currency in users.get(sign, [self._currency]) for sign in signs)
+            else None
+        )
+        named = [*map(currency_named, signs), stated, *(shared.get(sign) for sign in signs), self._currency]
         if currency := next(filter(None, named), None):
             return str(currency)
         raise Problem(

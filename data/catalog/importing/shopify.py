@@ -69,7 +69,10 @@ def from_reply(product: Json, address: str | None) -> Listing:
                 place=place,
                 name="" if plain(name := cell(variant.get("title"))) == NO_OPTIONS else name,
                 stock=0 if variant.get("available") is False else None,
-                ref=cell(variant.get("id")),
+                # A plain cart link cannot add what is sold only by subscription.
+                ref=""
+                if product.get("requires_selling_plan") or variant.get("requires_selling_plan")
+                else cell(variant.get("id")),
                 exact=True,
             )
             for variant in product["variants"]
