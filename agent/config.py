@@ -30,6 +30,15 @@ class ModelChoice(Frozen):
         return is_loopback(urlsplit(self.address).hostname)
 
     @property
+    def public_label(self) -> str:
+        """For visitors, who are not told the address."""
+        return (
+            self.label
+            if self.name in (BUILTIN, LEARNER) or self.address == OPENAI
+            else f"{self.name} at the host's server"
+        )
+
+    @property
     def label(self) -> str:
         if self.name == BUILTIN:
             return BUILTIN_LABEL

@@ -25,6 +25,8 @@ NO_SIGNATURE = {"extra_content": {"google": {"thought_signature": "skip_thought_
 
 
 class ChatModel(ServerModel):
+    _thinks_first = False
+
     def send(self, request: Request, quirks: Quirks) -> Sending:
         body: Json = {
             "messages": self._messages(request, quirks),
@@ -42,19 +44,23 @@ class ChatModel(ServerModel):
     def adapt(self, complaint: str, quirks: Quirks) -> set[str]:
         if demanded := {quirk for quirk, words in DEMANDS.items() if re.search(words, complaint)}:
             return demanded
+        if re.search(r"requested \d+ tokens.*in the completion", complaint):
+            return {"max_tokens", "max_completion_tokens"}  # vLLM then uses whatever room is left
         if "max_tokens" in complaint and "max_tokens" not in quirks:
             return {"max_tokens"}  # the complaint also names the parameter to use instead
         return {name for name in OPTIONAL if name in complaint}
 
     async def read(self, chunks: AsyncIterator[Json], on_text: OnText) -> Heard:
-        reply = Accumulator()
+        reply = Accumulator(self._thinks_first)
         async for chunk in chunks:
             if chunk.get("type") == "[DONE]":
+                reply.ending = reply.ending or ("stop" if reply.has_whole_calls else None)
                 break
             for choice in chunk.get("choices") or []:
                 if choice.get("error"):
                     raise self.explain(choice)
             on_text(reply.add(chunk))
+        self._thinks_first |= reply.has_unopened_thinking
         return Heard(reply.message(origin=self.label), reply.counts, failures.of_ending(reply.ending))
 
     def _messages(self, request: Request, quirks: Quirks) -> list[Json]:

@@ -8,9 +8,11 @@ import re
 from dataclasses import dataclass, field
 
 from agent.models.protocol import Call, Message, new_call_id
-from agent.models.server import Json, replayable, scrub
+from agent.models.server import CALL_MARKUP, Json, cache_counts, replayable, scrub
 
-THINKING = re.compile(r"\A\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
+# Some templates put the opening tag in the prompt, so that only the closing one arrives.
+THINKING = re.compile(r"\A(?:.*</think(?:ing)?>\s*|\s*<think(?:ing)?>.*)", re.DOTALL)
+NAME = re.compile(r"(?:functions\.)?(.*?)(?:<\|.*)?\Z", re.DOTALL)  # gpt-oss adds its channel marker
 
 
 @dataclass
@@ -23,11 +25,13 @@ class _PartialCall:
 
 
 class Accumulator:
-    def __init__(self) -> None:
+    def __init__(self, thinks_first: bool = False) -> None:
+        """`thinks_first` holds the text back until its thinking is closed."""
+        self._thinks_first = thinks_first
         self.ending: str | None = None
         self.counts: Json | None = None
         self._raw = ""
-        self._shown = 0
+        self._shown = ""
         self._calls: list[_PartialCall] = []
         self._extras: Json = {}
 
@@ -37,7 +41,7 @@ class Accumulator:
             self.counts = {
                 "input_tokens": usage.get("prompt_tokens"),
                 "output_tokens": usage.get("completion_tokens"),
-                "cached_tokens": (usage.get("prompt_tokens_details") or {}).get("cached_tokens"),
+                **cache_counts(usage.get("prompt_tokens_details")),
             }
         for choice in (chunk.get("choices") or [])[:1]:
             self.ending = choice.get("finish_reason") or self.ending
@@ -45,26 +49,44 @@ class Accumulator:
             self._raw += _text(delta.get("content")) + _text(delta.get("refusal"))
             for fragment in delta.get("tool_calls") or []:
                 self._add_to_call(fragment)
-            for name in ("reasoning_content", "reasoning_details"):
-                if value := delta.get(name):
-                    self._extras[name] = self._extras.get(name, type(value)()) + value
+            if thought := delta.get("reasoning_content"):
+                self._extras["reasoning_content"] = self._extras.get("reasoning_content", "") + thought
+            for detail in delta.get("reasoning_details") or []:
+                _merge(detail, self._extras.setdefault("reasoning_details", []))
             if signature := delta.get("extra_content"):
                 (self._calls[-1].extras if self._calls else self._extras)["extra_content"] = signature
-        if "<think>".startswith(self._raw.lstrip()):
+        if "<thinking>".startswith(self._raw.lstrip()) or "<think>".startswith(self._raw.lstrip()):
             return ""  # too early to tell an answer from thinking
-        text = THINKING.sub("", self._raw)
-        new, self._shown = text[self._shown :], len(text)
+        if self._thinks_first and "</think" not in self._raw:
+            return ""
+        text = _before_markup(THINKING.sub("", self._raw))
+        text = (
+            text[: tag.start()] if (tag := re.search(r"<[^>\s]{0,30}$", text)) else text
+        )  # it may become markup
+        new, self._shown = text[len(self._shown) :] if text.startswith(self._shown) else text, text
         return scrub(new)
+
+    @property
+    def has_unopened_thinking(self) -> bool:
+        return "</think" in self._raw and "<think" not in self._raw
+
+    @property
+    def has_whole_calls(self) -> bool:
+        return all(replayable(call.arguments or "{}") == (call.arguments or "{}") for call in self._calls)
 
     def message(self, origin: str) -> Message:
         calls: dict[str, Call] = {}
         for partial in self._calls:
             if partial.name or partial.arguments:
                 call_id = scrub(partial.id) if partial.id and partial.id not in calls else new_call_id()
-                name = re.sub(r"[^\w-]", "_", partial.name, flags=re.ASCII)[:64] or "unnamed"
+                name = (
+                    re.sub(r"[^\w-]", "_", NAME.sub(r"\1", partial.name, count=1), flags=re.ASCII)[:64]
+                    or "unnamed"
+                )
                 arguments = scrub(partial.arguments).strip() or "{}"
                 calls[call_id] = Call(id=call_id, name=name, arguments=arguments, extras=partial.extras)
         text = scrub(THINKING.sub("", self._raw))
+        text = _before_markup(text) if calls else text
         return Message(
             role="assistant", text=text, calls=tuple(calls.values()), extras=self._extras, origin=origin
         )
@@ -100,6 +122,25 @@ def _begins_another(call: _PartialCall, call_id: str, name: str, arguments: str)
     if name != call.name:
         return bool(call.arguments)
     return finished and bool(arguments or not call_id)
+
+
+def _before_markup(text: str) -> str:
+    return text[: found.start()] if (found := CALL_MARKUP.search(text)) else text
+
+
+def _merge(fragment: Json, details: list[Json]) -> None:
+    """A signature is of a whole thought, so its pieces must go back as one."""
+    last = details[-1] if details else {}
+    words = next((name for name in ("text", "summary") if name in last), None)
+    if (
+        words
+        and not last.get("signature")
+        and all(last.get(name) == fragment.get(name) for name in ("type", "index"))
+    ):
+        whole = (last[words] or "") + (fragment.get(words) or "")
+        last |= {name: value for name, value in fragment.items() if value} | {words: whole}
+    else:
+        details.append(dict(fragment))
 
 
 def _text(content: object) -> str:

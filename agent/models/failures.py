@@ -1,8 +1,10 @@
 """Each way a model server fails, as one plain sentence with the fix."""
 
+import json
 import math
 import re
 import textwrap
+from contextlib import suppress
 
 import httpx2
 
@@ -18,6 +20,7 @@ NO_MODEL = re.compile(
 NO_TOOLS = re.compile(
     r"support.{0,20}(tool|function)|(tool|function).{0,40}(not supported|unsupported|requires --)"
 )
+RETRY_DELAY = re.compile(r"retrydelay\W+(\d{1,6}(?:\.\d+)?)s")  # Gemini's
 TOO_LONG = re.compile(r"context.(length|size|window)|no user (query|message)")
 
 
@@ -32,12 +35,25 @@ def explain(body: object, response: httpx2.Response | None, choice: ModelChoice,
         return bad_tool_call()
     if status == 402 or NO_QUOTA.search(words):
         return ModelError(f"The account at {where} has no quota left: add credit there, or use another key.")
+    said = _own_words(detail, key)
+    if status == 403 and said and not (NO_MODEL.search(words) or WRONG_KEY.search(words)):
+        return ModelError(
+            f"{where} refused the request with “{said}” (403): check the account and its key there."
+        )
     if (status in (401, 403) and code != "model_not_found") or WRONG_KEY.search(words):
         return ModelError(
             f"{where} did not accept the API key: check OPENAI_API_KEY, or type a key in the model picker."
         )
     if NO_TOOLS.search(words):
         return ModelError(f"The model {choice.name} does not support tool calls here: choose one that does.")
+    if "data policy" in words:
+        return ModelError(
+            f"The account's data policy rules out every provider of {choice.name}: change its privacy settings, or the model."
+        )
+    if status == 413:
+        return ModelError(
+            f"The request is larger than {where} allows this account: start a new conversation, lower GIFTGENIUS_MAX_REPLY_TOKENS or raise the allowance."
+        )
     if status == 404 or NO_MODEL.search(words):
         return ModelError(
             f"The model {choice.name} was not found at {where}: check its name (GIFTGENIUS_MODEL) and the address."
@@ -52,12 +68,11 @@ def explain(body: object, response: httpx2.Response | None, choice: ModelChoice,
         )
     passing = status is None or status in (408, 409, 429) or status >= 500
     retry, wait = passing and headers.get("x-should-retry") != "false", retry_after(headers)
+    if not wait and (delay := RETRY_DELAY.search(words)):
+        wait = float(delay[1])
     again = f"try again in {math.ceil(wait):,} s" if wait else "try again shortly"
     if status == 429:
         return ModelError(f"{where} is limiting requests: {again}.", retry=retry, wait=wait)
-    said = str(detail.get("message") or detail.get("detail") or "")
-    said = said.replace(key, "[key]") if key else said  # before shortening, which could leave half of it
-    said = "" if said.lstrip().startswith("<") else textwrap.shorten(said, 200, placeholder="…").rstrip(".")
     what = f"answered “{said}”" if said else "failed"
     fix = again if passing else "check the model and the address"
     return ModelError(f"The model server {what} ({status or 'in mid-reply'}): {fix}.", retry=retry, wait=wait)
@@ -116,6 +131,17 @@ def bad_tool_call() -> ModelError:
         "The model's tool support failed, as its tool calls cannot be read: choose a model that supports tools.",
         advice="That tool call could not be read, and nothing ran. Call one of the listed tools, with valid JSON.",
     )
+
+
+def _own_words(detail: dict[str, object], key: str) -> str:
+    """OpenRouter's message is only "Provider returned error", with the provider's own beside it."""
+    if isinstance(about := detail.get("metadata"), dict) and (raw := about.get("raw")):
+        with suppress(ValueError, TypeError, RecursionError):
+            raw = json.loads(raw)
+        detail = _unwrapped(raw)
+    said = str(detail.get("message") or detail.get("detail") or "")
+    said = said.replace(key, "[key]") if key else said  # before shortening, which could leave half of it
+    return "" if said.lstrip().startswith("<") else textwrap.shorten(said, 200, placeholder="…").rstrip(".")
 
 
 def _unwrapped(body: object) -> dict[str, object]:

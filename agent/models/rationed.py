@@ -1,14 +1,18 @@
-"""The host's model, as visitors get it: behind a rate limit and a daily cap that all processes share."""
+"""The host's model, as visitors get it: with no address, and behind limits that all processes share."""
 
+import re
 import time
+from urllib.parse import urlsplit
 
 from sqlmodel import col, delete, func, select
 
+from agent.config import Config
 from agent.models.protocol import Model, ModelError, OnText, Reply, Request, Usage
 from data.database import Database
 from data.settings import Settings
 from data.tables import SpendRow
 
+HIDDEN = "the host's server"
 DAY, MINUTE = 24 * 3600, 60
 
 
@@ -16,18 +20,36 @@ class Rationed:
     is_llm = True
 
     def __init__(self, model: Model, database: Database, settings: Settings, visitor: str) -> None:
-        self.label = model.label
+        self._choice = Config().model_or(settings)
+        self.label = self._choice.public_label if model.label == self._choice.label else model.label
         self._model, self._database, self._settings, self._visitor = model, database, settings, visitor
 
     async def reply(self, request: Request, on_text: OnText) -> Reply:
         spend = self._reserve(request)
         try:
-            reply = await self._model.reply(request, on_text)
+            reply = await self._model.reply(self._as_from(self._model.label, request), on_text)
         except ModelError as error:
             self._settle(spend, error.usage or Usage())
+            address = urlsplit(self._choice.address)
+            error.args = (
+                re.sub(
+                    rf"(?:\w+://)?{re.escape(address.hostname or '')}(?::\d+)?(?:/[\w/.-]*\w)?",
+                    HIDDEN,
+                    str(error),
+                ),
+            )
             raise
         self._settle(spend, reply.usage)
-        return reply
+        message = reply.message.model_copy(update={"origin": reply.message.origin and self.label})
+        return reply.model_copy(update={"message": message})
+
+    def _as_from(self, label: str, request: Request) -> Request:
+        """A model knows its own reasoning by its own label."""
+        messages = (
+            each.model_copy(update={"origin": label}) if each.origin == self.label else each
+            for each in request.messages
+        )
+        return request.model_copy(update={"messages": tuple(messages)})
 
     def _reserve(self, request: Request) -> SpendRow:
         """Counted before the call, at the most that it could use, so that pressing Stop is not free."""

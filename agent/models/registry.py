@@ -38,6 +38,9 @@ class Models:
         from agent.models.responses import ResponsesModel
 
         if choice not in self._built:
-            kind = ResponsesModel if choice.address == OPENAI else ChatModel
+            api = self._settings.api if choice.address == (self._settings.openai_base_url or OPENAI) else None
+            kind = (
+                ResponsesModel if api == "responses" or (choice.address == OPENAI and not api) else ChatModel
+            )
             self._built[choice] = kind(choice, self._keys.get(choice.address), self._settings)
         return self._built[choice]

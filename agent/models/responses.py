@@ -5,12 +5,14 @@ from collections.abc import AsyncIterator, Iterator
 from agent.models import failures
 from agent.models.protocol import Call, Message, OnText, Request
 from agent.models.server import (
+    FOR_ONE_REQUEST,
     TEMPERATURE,
     Heard,
     Json,
     Quirks,
     Sending,
     ServerModel,
+    cache_counts,
     portable,
     replayable,
     scrub,
@@ -24,7 +26,7 @@ class ResponsesModel(ServerModel):
     def send(self, request: Request, quirks: Quirks) -> Sending:
         reasons = not self.choice.name.startswith(("gpt-3", "gpt-4"))  # reasoning models refuse a temperature
         body: Json = {
-            "input": list(self._items(request)),
+            "input": list(self._items(request, FOR_ONE_REQUEST not in quirks)),
             "tools": [
                 tool | {"type": "function", "strict": True, "parameters": strict(tool["parameters"])}
                 for tool in request.tools
@@ -38,6 +40,8 @@ class ResponsesModel(ServerModel):
         )
 
     def adapt(self, complaint: str, quirks: Quirks) -> set[str]:
+        if "invalid_encrypted_content" in complaint:  # made under another key
+            return {FOR_ONE_REQUEST}
         return {name for name in OPTIONAL if f"'{name}'" in complaint}
 
     async def read(self, chunks: AsyncIterator[Json], on_text: OnText) -> Heard:
@@ -71,7 +75,7 @@ class ResponsesModel(ServerModel):
             role="assistant", text=text, calls=tuple(calls), extras={"items": items}, origin=self.label
         )
 
-    def _items(self, request: Request) -> Iterator[Json]:
+    def _items(self, request: Request, with_reasoning: bool) -> Iterator[Json]:
         ids: dict[str | None, str] = {}
         for place, message in enumerate(request.messages):
             if message.role == "tool":
@@ -82,7 +86,7 @@ class ResponsesModel(ServerModel):
                 }
             elif message.origin == self.label and "items" in message.extras:
                 ids = {call.id: call.id for call in message.calls}
-                yield from _replayed(message.extras["items"])
+                yield from _replayed(message.extras["items"], with_reasoning)
             else:
                 ids = {call.id: portable(call.id, place) for call in message.calls}
                 if message.text:
@@ -111,9 +115,13 @@ def _nullable(schema: Json) -> Json:
     return schema | {"type": [schema["type"], "null"]} | choices
 
 
-def _replayed(items: list[Json]) -> Iterator[Json]:
+def _replayed(items: list[Json], with_reasoning: bool) -> Iterator[Json]:
     """Items go back whole, with `phase` and the encrypted reasoning: with storage off, an id finds nothing."""
-    kept = [item for item in items if item["type"] != "reasoning" or item.get("encrypted_content")]
+    kept = [
+        item
+        for item in items
+        if item["type"] != "reasoning" or (with_reasoning and item.get("encrypted_content"))
+    ]
     for item in kept:
         if len(kept) < len(items):  # an item's id ties it to the reasoning that had to be left out
             item = {
@@ -124,5 +132,6 @@ def _replayed(items: list[Json]) -> Iterator[Json]:
 
 def _counts(response: Json) -> Json:
     usage = response.get("usage") or {}
-    cached = (usage.get("input_tokens_details") or {}).get("cached_tokens")
-    return {name: usage.get(name) for name in ("input_tokens", "output_tokens")} | {"cached_tokens": cached}
+    return {name: usage.get(name) for name in ("input_tokens", "output_tokens")} | cache_counts(
+        usage.get("input_tokens_details")
+    )

@@ -27,9 +27,13 @@ Sending = AbstractAsyncContextManager[openai.AsyncAPIResponse[Any]]
 TEMPERATURE = 0.2
 SMALL_CONTEXT = 4096  # tokens: Ollama's default
 SHORTEST_SECRET = 12  # a shorter key is a placeholder such as "anything", which a reply may well contain
-CALL_AS_TEXT = re.compile(
-    r'<\|?/?(tool_calls?|tool_response|function)\b|\[TOOL_CALLS\]|"name"\s*:\s*"\w+"\s*,\s*"(arguments|parameters)"'
+# How each family of models writes a call, where its server fails to read it.
+CALL_MARKUP = re.compile(
+    r"<[|｜]?/?(?:\w+:)?(?:tool[_▁]?(?:calls?|response|use)|function|start_function_call|invoke name|python_tag|DSML)"
+    r"|<\|channel\|>commentary|\[TOOL_(?:CALLS|REQUEST)\]|```tool_code"
 )
+CALL_AS_JSON = re.compile(r'"name"\s*:\s*"\w+"\s*,\s*"(arguments|parameters)"')
+FOR_ONE_REQUEST = "stale_reasoning"  # a quirk of the history, not of the server
 LONE_SURROGATE_OR_NUL = re.compile("[\ud800-\udfff\0]")
 
 
@@ -93,7 +97,7 @@ class ServerModel(ABC):
     async def _exchange(self, request: Request, on_text: OnText, quirks: Quirks) -> Heard:
         try:
             async with self.send(request, quirks) as response:
-                self._quirks |= quirks  # remembered only once they have worked
+                self._quirks |= quirks - {FOR_ONE_REQUEST}  # remembered only once they have worked
                 return await self._listen(response.http_response, on_text)
         except openai.APIStatusError as error:
             if error.status_code in (400, 422) and (more := self.adapt(str(error.body), quirks) - quirks):
@@ -166,12 +170,19 @@ class ServerModel(ABC):
         if not counts.keys() >= {"input_tokens", "output_tokens"}:
             return Usage.estimate(request, heard.message)
         cached = min(counts.pop("cached_tokens", 0), counts["input_tokens"])
-        cost = _cost(genai_prices.Usage(**counts, cache_read_tokens=cached), self.choice)
+        written = min(counts.pop("cache_write_tokens", 0), counts["input_tokens"] - cached)
+        cost = _cost(
+            genai_prices.Usage(**counts, cache_read_tokens=cached, cache_write_tokens=written), self.choice
+        )
         # Local servers drop messages in silence, and only their count of what they read gives it away.
         read = counts["input_tokens"]
         is_small = self.choice.is_local and SMALL_CONTEXT / 4 < read <= SMALL_CONTEXT
         overflowed = is_small and request.estimated_tokens() > max(1.1 * read, 0.75 * SMALL_CONTEXT)
         return Usage.model_validate(counts | {"cost_usd": cost, "overflowed": overflowed})
+
+
+def cache_counts(details: Json | None) -> Json:
+    return {name: (details or {}).get(name) for name in ("cached_tokens", "cache_write_tokens")}
 
 
 def scrub(text: str) -> str:
@@ -205,6 +216,6 @@ def _cost(usage: genai_prices.Usage, choice: ModelChoice) -> Decimal | None:
 def _mistake_in(message: Message) -> ModelError | None:
     if message.calls:
         return None
-    if CALL_AS_TEXT.search(message.text):
+    if CALL_MARKUP.search(message.text) or CALL_AS_JSON.search(message.text):
         return failures.bad_tool_call()
     return None if message.text.strip() else failures.empty()

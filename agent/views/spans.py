@@ -9,6 +9,19 @@ from agent import events as e
 from agent.models.protocol import Call, Message, Usage
 from agent.state import State
 
+PROVIDERS = {
+    "OpenAI": "openai",
+    "openai.azure.com": "azure.ai.openai",
+    "ai.azure.com": "azure.ai.inference",
+    "anthropic.com": "anthropic",
+    "generativelanguage.googleapis.com": "gcp.gemini",
+    "groq.com": "groq",
+    "mistral.ai": "mistral_ai",
+    "deepseek.com": "deepseek",
+    "x.ai": "x_ai",
+    "perplexity.ai": "perplexity",
+    "cohere.ai": "cohere",
+}
 AGENT = "GiftGenius"
 Attributes = dict[str, str | int | float | bool | None]  # None is left out
 
@@ -61,7 +74,7 @@ def _chat(called: e.ModelCalled, ending: e.Event) -> Span:
     usage: Usage | None = getattr(ending, "usage", None)
     attributes: Attributes = {
         "gen_ai.request.model": name,
-        "gen_ai.provider.name": {"": "giftgenius", "OpenAI": "openai"}.get(server, "openai_compatible"),
+        "gen_ai.provider.name": _provider(server),
         "giftgenius.model": called.model,
     }
     content: Attributes = {}
@@ -73,6 +86,12 @@ def _chat(called: e.ModelCalled, ending: e.Event) -> Span:
     error = "model_error" if isinstance(ending, e.ModelFailed) else None if usage else "no_reply"
     attributes |= _spent([usage] if usage else [])
     return Span("chat", name, called.at, ending.at, attributes, content, error)
+
+
+def _provider(server: str) -> str:
+    """As the convention names it."""
+    known = (name for ending, name in PROVIDERS.items() if f".{server}".endswith(f".{ending}"))
+    return next(known, "openai_compatible" if server else "giftgenius")
 
 
 def _tool(call: Call, event: e.ApprovalRequested | e.ToolReturned) -> Span:

@@ -28,7 +28,7 @@ from tools.checkout.order import Draft, Order
 FORMAT: Final = "giftgenius-trace"
 MAX_BYTES = 20_000_000
 MAX_EVENTS = 20_000
-MAX_NUMBER = 10**15  # beyond any real price, count or duration
+MAX_NUMBER = 10**19  # past the largest amount that a tool accepts, in minor units
 MAX_TIME = 10**10  # the year 2286
 SCHEMAS = TypeAdapter(list[dict[str, Any]])
 NOT_A_TRACE = "it is not a trace's header. Make a trace with `giftgenius export --format jsonl`"

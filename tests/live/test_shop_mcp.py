@@ -15,15 +15,12 @@ from tests.fake_catalog import FakeCatalog
 US = Market("USD", "US")
 
 
-@pytest.fixture(params=["stand-in", "live"])
-def shops(request):
-    if request.param == "stand-in":
-        with FakeCatalog() as shop:
-            yield LiveShops.chosen_in(Settings(live_search=shop.url))
-    elif setting := os.environ.get("TEST_LIVE_SEARCH"):
-        yield LiveShops.chosen_in(Settings(live_search=setting))
-    else:
-        pytest.skip("Set TEST_LIVE_SEARCH=on to search real shops")
+@pytest.fixture
+def shops(live):
+    with FakeCatalog() as shop:
+        yield LiveShops.chosen_in(
+            Settings(live_search=live("TEST_LIVE_SEARCH", "on, to search real shops") or shop.url)
+        )
 
 
 def test_a_search_then_a_look_up_of_a_variant_and_of_another_option(shops):

@@ -94,7 +94,7 @@ ONE_ANSWER = {
 PARTIAL = [delta(content="Half an answer"), CALL]
 NOT_WHOLE = {
     "closed with no ending": (raw(*PARTIAL), "cut off"),
-    "done with no ending": (raw(*PARTIAL, DONE), "cut off"),
+    "done in mid-call": (raw(part(id="a", name=NAME, arguments=TEA[:4]), DONE), "cut off"),
     "connection dropped": (raw(*PARTIAL, then="drop"), "cut off"),
     "no chunks": (raw(), "cut off"),
     "length limit": (raw(*PARTIAL, finish("length"), DONE), "GIFTGENIUS_MAX_REPLY_TOKENS"),
