@@ -1,7 +1,9 @@
 """The `giftgenius` command."""
 
 import os
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -61,6 +63,10 @@ def web(
     command += [f"--server.address={host}"] * bool(host)
     if settings.public or (host and not is_loopback(host)):  # visitors come under names that only they know
         command.append("--server.allowedHosts=*")
+    if os.name == "nt":  # where execv returns at once, and splits a path at its spaces
+        with suppress(KeyboardInterrupt):
+            sys.exit(subprocess.call(command))
+        return
     os.execv(sys.executable, command)
 
 

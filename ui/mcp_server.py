@@ -25,7 +25,8 @@ from ui.report import product_as_json, report
 from ui.wording import small_print
 
 PREFIX = "mcp-"  # a host can open only the conversations that a host began
-READS = ToolAnnotations(read_only_hint=True)
+READS = ToolAnnotations(read_only_hint=True, destructive_hint=False)
+ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False)  # to a conversation
 
 
 class Option(BaseModel):
@@ -75,7 +76,7 @@ def make_server(app: GiftGenius) -> MCPServer:
     )
     app.catalog.index()
 
-    @server.tool()
+    @server.tool(annotations=ADDS)
     def recommend_gifts(message: str, conversation: str | None = None) -> Recommendation:
         """Send the shopper's own words. Get gifts, or a question. Pass `conversation` back to answer or refine.
 

@@ -38,6 +38,11 @@ def price_tag(product: Product, currency: str | None, language: str = "en") -> s
     return str(phrase("from_price", language, price=price)) if varies else price
 
 
+def cautions(product: Product, language: str = "en") -> list[str]:
+    left = [option.name for option in product.variants if option.stock != 0]
+    return [*([phrase("only_option", language, option=left[0])] if len(left) == 1 else []), *product.warnings]
+
+
 def icon_of(product: Product) -> str:
     return product.icon or str(word_list("kinds")["icons"][kind_of(product)])
 
@@ -66,7 +71,8 @@ def source_in_words(source: SourceRow, counts: dict[str, int]) -> str:
     origin = Origin.of(source)
     if origin.kind == "mcp":
         return f"Live, from the MCP server {origin.location}"
-    return f"{counts.get(source.name, 0):,} products. {f'From {origin.location}' if origin.location else SAMPLE_NOTICE}"
+    count = counts.get(source.name, 0)
+    return f"{count:,} product{'s' * (count != 1)}. {f'From {origin.location}' if origin.location else SAMPLE_NOTICE}"
 
 
 def rate_notice(language: str = "en") -> str:

@@ -47,6 +47,7 @@ def test_from_a_pasted_address_to_the_shops_cart(open_page):
     page.route("https://cdn.shop.invalid/**", lambda route: route.fulfill(status=404))
     with Shopify() as shop:
         page.get_by_label("Address of a Shopify").fill(shop.url)
+        button(page, "Preview").click()
         button(page, "Import").click()
         expect(page.get_by_text("Imported 3 products")).to_be_visible()
         page.get_by_text("sample", exact=True).click()
@@ -65,21 +66,34 @@ def test_from_a_pasted_address_to_the_shops_cart(open_page):
         )
 
 
-def test_mapping_the_columns_of_an_upload(open_page):
+def test_an_upload_is_mapped_previewed_and_never_replaces_unasked(open_page):
+    def preview(content):
+        page.locator("input[type=file]").set_input_files(
+            {"name": "odd.csv", "mimeType": "text/csv", "buffer": content.encode()}
+        )
+        expect(page.get_by_text("odd.csv", exact=True)).to_be_visible()
+        button(page, "Preview").click()
+
     page = open_page("/catalog")
     page.get_by_text("A file", exact=True).click()
-    page.locator("input[type=file]").set_input_files(
-        {"name": "odd.csv", "mimeType": "text/csv", "buffer": ODD.encode()}
-    )
+    expect(page.get_by_label("The shop's address")).to_be_visible()
     page.get_by_label("Currency").fill("EUR")
-    button(page, "Import").click()
+    preview(ODD)
     for field, header in (("Title", "Thing"), ("Price", "Outlay")):
-        page.get_by_role("combobox", name=field).click()
+        page.get_by_role("combobox", name=field, exact=True).click()
         page.get_by_role("option", name=header).click()
+    button(page, "Preview").click()
     button(page, "Import").click()
     expect(page.get_by_text("Imported 1 product as odd")).to_be_visible()
+    expect(page.get_by_label("Currency")).to_have_value("")
+
+    preview("Name,Price\nKite,$9\n")
+    expect(button(page, "Replace odd (1 product)")).to_be_visible()
+    button(page, "Keep both").click()
+    expect(page.get_by_text("Imported 1 product as odd-2")).to_be_visible()
+    button(page, "Remove…").first.click()
     button(page, "Remove").click()
-    expect(button(page, "Remove")).to_have_count(0)
+    expect(button(page, "Remove…")).to_have_count(1)
 
 
 def test_an_unknown_outcome_waits_for_the_shopper(open_page):

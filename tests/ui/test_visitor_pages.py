@@ -38,17 +38,19 @@ def test_visitors_are_kept_apart_and_cannot_act_as_the_host(open_page, browser):
         expect(bob.get_by_text("Nobody is remembered")).to_be_visible()
         bob.get_by_role("link", name="Catalog").click()
         expect(bob.get_by_role("switch", name="sample")).to_be_disabled()
-        expect(button(bob, "Import")).to_have_count(0)
+        expect(button(bob, "Preview")).to_have_count(0)
 
-    ann.get_by_role("link", name="People").click()
-    expect(ann.get_by_role("gridcell", name="hiking, coffee")).to_be_attached()
+    ann.goto(ann.get_by_role("link", name="People").get_attribute("href"))  # as a new tab would
+    expect(ann.get_by_text("Someone is here only because you asked")).to_be_visible()
     ann.reload()
-    expect(ann.get_by_role("gridcell", name="hiking, coffee")).to_be_attached()
+    expect(ann.get_by_text("Someone is here only because you asked")).to_be_visible()
 
 
 def test_with_a_log_in_set_up_nothing_shows_before_it(open_page):
     Path(".streamlit").mkdir()
-    Path(".streamlit/secrets.toml").write_text('[auth]\ncookie_secret = "made-up"\n')
+    Path(".streamlit/secrets.toml").write_text(
+        '[auth]\ncookie_secret = "made-up"\n[auth.google]\nclient_id = "made-up"\n'
+    )
     page = open_page(GIFTGENIUS_PUBLIC="true")
-    expect(button(page, "Log in")).to_be_visible()
+    expect(button(page, "Log in with google")).to_be_visible()
     expect(page.get_by_test_id("stChatInputTextArea")).to_have_count(0)

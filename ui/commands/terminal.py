@@ -18,7 +18,7 @@ from agent.views.timeline import Turn, last_turns
 from data.errors import Problem
 from tools.checkout import Unknown
 from tools.checkout.order import Order
-from ui.wording import GUIDED, labelled, meter, price_tag, rating_in_words, small_print
+from ui.wording import GUIDED, cautions, labelled, meter, price_tag, rating_in_words, small_print
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -98,7 +98,12 @@ def outcome(turn: Turn, state: State) -> Iterator[Text]:
                 (product.seller, rating_in_words(product, turn.language), product.seller and product.url),
             )
         )
-        lines = (shorten(product.shown.description, 300), card.reason, sold, *product.warnings)
+        lines = (
+            shorten(product.shown.description, 300),
+            card.reason,
+            sold,
+            *cautions(product, turn.language),
+        )
         yield text("\n".join(f"   {line}" for line in lines if line))
     if turn.cards:
         yield text(small_print([card.product for card in turn.cards], currency, turn.language), "dim")

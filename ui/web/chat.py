@@ -92,7 +92,7 @@ def _welcome(log: Log | None, state: State) -> None:
         st.warning("That conversation was not found: it may have been deleted. Start a new one below.")
     st.title("🎁 GiftGenius", anchor=False)
     st.write("Tell me who it's for. I'll show every step, and draft nothing until you approve.")
-    st.caption(f"Answering: {escape(visit.app().model_choice(state).label)}")
+    st.caption(f"Answering: {escape(visit.label_of(visit.app().model_choice(state)))}")
     coming_up(visit.people().book(), days=60, most=3)
     for example in EXAMPLES:
         st.button(

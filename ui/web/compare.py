@@ -48,7 +48,9 @@ def _page() -> None:
             + "  Then: ".join(f"“{event.text}”" for event in logs[0].events if isinstance(event, UserSaid))
         )
     model = logs[0].state.config if logs else visit.preferred()
-    st.caption(f"The same tools, log and guards, with: {escape(model.model_or(visit.app().settings).label)}")
+    st.caption(
+        f"The same tools, log and guards, with: {escape(visit.label_of(model.model_or(visit.app().settings)))}"
+    )
     follow(logs, _columns)
 
 
@@ -60,7 +62,9 @@ def _start() -> None:
         for title, _ in PATTERNS.values()
     ]
     for pattern, log in zip(PATTERNS, logs, strict=True):
-        log.act(actions.configure(pattern=pattern, model=visit.preferred().model_or(app.settings)))
+        log.act(
+            actions.configure(pattern=pattern, model=visit.to_store(visit.preferred().model_or(app.settings)))
+        )
     st.query_params.from_dict({"run": [log.id for log in logs]})
     _send(logs)
     compared = [

@@ -15,7 +15,7 @@ from ui.pictures import picture
 from ui.web import real_shops, visit
 from ui.web.escaping import escape, link
 from ui.web.visit import words
-from ui.wording import price_tag, rating_in_words, small_print
+from ui.wording import cautions, price_tag, rating_in_words, small_print
 
 
 def gift_cards(cards: tuple[Card, ...], state: State, key: str, choosable: bool, pictures: bool) -> None:
@@ -42,7 +42,7 @@ def _describe(card: Card, number: int, currency: str | None) -> None:
     about = escape(shorten(product.shown.description, 70 if product.seller else 150))
     sold = " · ".join(filter(None, (_link(product), escape(rating_in_words(product, language)))))
     st.caption(("  \n" if product.seller else " ").join(filter(None, (about, sold))))
-    for warning in product.warnings:
+    for warning in cautions(product, language):
         st.caption(f":material/warning: {escape(warning)}")
 
 

@@ -3,17 +3,33 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Mapping
+from pathlib import Path
 
 import streamlit as st
+
+from ui.web.escaping import escape
 
 
 def admit() -> None:
     if _has_login() and not st.user.get("is_logged_in"):
         st.title("🎁 GiftGenius", anchor=False)
-        st.button("Log in", type="primary", on_click=st.login)
+        auth = st.secrets["auth"]
+        named = [name for name, value in auth.items() if isinstance(value, Mapping) and "client_id" in value]
+        for provider in [None] * ("client_id" in auth or not named) + [*named]:
+            st.button(
+                f"Log in with {escape(provider)}" if provider else "Log in",
+                type="primary",
+                on_click=st.login,
+                args=[provider],
+            )
         st.stop()
     if not _has_login():
         st.query_params["v"] = _secret()  # moving between pages clears it, and a reload needs it
+        st.html(
+            f"<script>{Path(__file__).with_name('links.js').read_text('utf-8')}</script>",
+            unsafe_allow_javascript=True,
+        )
 
 
 def visitor() -> str:

@@ -39,8 +39,11 @@ def model_picker(current: ModelChoice, guided: bool) -> None:
 
 
 def _hosts_or_built_in(current: ModelChoice) -> None:
-    choices = {choice.label: choice for choice in (visit.app().model_choice(State()), ModelChoice())}
-    with st.expander(escape(current.label), icon=":material/smart_toy:"):
+    choices = {
+        choice.public_label: visit.to_store(choice)
+        for choice in (visit.app().model_choice(State()), ModelChoice())
+    }
+    with st.expander(escape(current.public_label), icon=":material/smart_toy:"):
         for label, choice in choices.items():
             st.button(escape(label), type="tertiary", on_click=visit.configure, kwargs={"model": choice})
 

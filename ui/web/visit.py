@@ -8,7 +8,7 @@ from typing import ParamSpec
 import streamlit as st
 
 from agent import actions
-from agent.config import Config
+from agent.config import BUILTIN, Config, ModelChoice
 from agent.service import GiftGenius
 from agent.state import State
 from agent.store.log import LOCAL, Action, Log
@@ -36,6 +36,15 @@ def is_host() -> bool:
 
 def visitor() -> str:
     return LOCAL if is_host() else identity.visitor()
+
+
+def label_of(choice: ModelChoice) -> str:
+    return choice.label if is_host() else choice.public_label
+
+
+def to_store(choice: ModelChoice) -> ModelChoice | None:
+    """A visitor can export their log, so the host's model goes into it as "the usual one"."""
+    return choice if is_host() or choice.name == BUILTIN else None
 
 
 def people() -> People:

@@ -138,11 +138,13 @@ def _started(key: str) -> list[Log]:
     return [log for name in st.session_state.get(f"{key}-started", ()) if (log := visit.open_log(name))]
 
 
-def _models(log: Log) -> dict[str, ModelChoice]:
+def _models(log: Log) -> dict[str, ModelChoice | None]:
     app = visit.app()
     choices = [visit.preferred().model_or(app.settings), ModelChoice()]
     own = [] if log.owner == IMPORTED else [app.model_choice(log.state)]
-    return {choice.label: choice for choice in own + choices if choice.name != LEARNER}
+    return {
+        visit.label_of(choice): visit.to_store(choice) for choice in own + choices if choice.name != LEARNER
+    }
 
 
 def _request_before(log: Log, sequence: int) -> int:
