@@ -7,7 +7,7 @@ run: install
 	$(BIN)/giftgenius
 
 test: .venv/dev-installed
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # The store, migration, two-process and kill tests, on the server in TEST_POSTGRES_URL.
 test-postgres: .venv/dev-installed
@@ -43,9 +43,10 @@ install: .venv/installed
 	$(BIN)/pip install --editable .
 	touch $@
 
-.venv/dev-installed: .venv/installed
-	$(BIN)/pip install --editable '.[dev]'
-	touch $@
+.venv/dev-installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --no-compile --editable '.[dev]'
+	touch .venv/installed $@
 
 .venv-frameworks/installed: bench/frameworks.txt
 	$(PYTHON) -m venv .venv-frameworks

@@ -9,6 +9,7 @@ import pytest
 from agent.service import GiftGenius
 from data.settings import Settings
 from tests.shopper import Shopper
+from tests.shortcuts import first_launch, shortcuts  # noqa: F401
 
 # Each app loads the catalog, and collecting that often would take a third of the suite's time.
 gc.set_threshold(200_000, 20, 100)

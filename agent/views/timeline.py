@@ -51,9 +51,7 @@ class Turn:
     sequence: int  # of the event that began it
     said: str
     by_hand: bool = False  # it began with an edit to the brief
-    approves: bool = False  # or with Approve
     model: str | None = None
-    steps: int = 0
     entries: list[Entry] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # to the brief or the plan
@@ -63,6 +61,8 @@ class Turn:
     drafts: list[Draft] = field(default_factory=list)
     stop: e.Stopped | None = None
     language: str = "en"  # of the words that are made here
+    approves: bool = False  # it began with Approve
+    steps: int = 0
 
     def words(self, key: str, **values: object) -> str:
         return str(phrase(key, self.language, **values))
@@ -91,7 +91,9 @@ def _turns(events: Sequence[e.Event], first: int, language: str) -> Iterator[Tur
     for sequence, event in enumerate(events[first:], first + 1):
         if isinstance(event, e.UserEvent):
             by_hand, approves = isinstance(event, BriefEdited | Undone), isinstance(event, e.Approved)
-            turns.append(Turn(sequence, _said(event, language), by_hand, approves, language=language))
+            turns.append(
+                Turn(sequence, _said(event, language), by_hand, language=language, approves=approves)
+            )
         if not turns:
             continue
         if isinstance(event, e.ApprovalRequested):

@@ -6,6 +6,8 @@ from data.catalog.sample_source import sample_products
 from data.money import Money
 from data.text import stems, word_list
 
+pytestmark = pytest.mark.from_scratch
+
 PRODUCTS = sample_products()
 
 

@@ -16,6 +16,8 @@ from tests import processes
 from tests.promises import assert_one_result_per_call, reread
 from tests.shopper import REQUEST
 
+pytestmark = pytest.mark.from_scratch
+
 
 def sql(app, statement):
     with app.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as database:

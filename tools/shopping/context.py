@@ -84,7 +84,11 @@ class Context:
             advice = f"Use these ids: {', '.join(recent)}." if recent else "Call search_gifts first."
             raise Refusal(f"No tool returned the id {wanted[:60]!r}. {advice}", "ids")
         if not (product := self.known(matches[0])):
-            raise Refusal(f"{matches[0]} is no longer in the catalog. Search again.", "ids")
+            cards = (*self.shopping.cards, *self.shopping.shortlist)
+            title = next(
+                (card.product.shown.title for card in cards if card.product.id == matches[0]), "That gift"
+            )
+            raise Refusal(f"{title} is no longer in the catalog. Search again.", "ids")
         return translated(product, self.language)
 
     def _titled(self, title: str) -> list[str]:

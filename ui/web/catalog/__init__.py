@@ -59,7 +59,7 @@ def _source(row: SourceRow, counts: dict[str, int]) -> None:
                 if st.button("Remove…", key=f"remove-{key}", type="tertiary"):
                     confirm(
                         "Remove this source?",
-                        f"{row.name}: {REMOVING}",
+                        f"{row.name}: {source_in_words(row, counts)}\n\n{REMOVING}",
                         "Remove",
                         partial(visit.handler(catalog.remove), row.name),
                     )
