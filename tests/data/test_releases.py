@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from agent import actions
+from agent.gifts import buttons
 from agent.views.replay import requests
 from data.money import Money
 from tests.promises import stored_drafts
@@ -27,7 +28,7 @@ def opened(app, name):
 
 def test_every_event_and_prompt_is_there(upgraded):
     logs = {row.id: opened(upgraded, row.id) for row in upgraded.conversations.newest()}
-    assert {name: len(log.events) for name, log in logs.items()} == {
+    assert {name: len(log.events) for name, log in logs.items() if name != "listed"} == {
         "drafted": 20,
         "waiting": 14,
         "long": 109,
@@ -67,3 +68,12 @@ def test_a_waiting_approval_can_still_be_given(upgraded):
 def test_a_long_conversation_carries_on(upgraded):
     cards = upgraded.play(opened(upgraded, "long"), actions.say("elle aime aussi le thé")).shopping.cards
     assert any("tea" in card.product.interests for card in cards)
+
+
+@pytest.mark.parametrize("upgraded", RELEASES[1:], indirect=True, ids=lambda file: file.stem)
+def test_lists_and_shortlists_are_there_and_a_change_can_still_be_undone(upgraded):
+    log, (on,) = opened(upgraded, "listed"), upgraded.people().book().lists.values()
+    assert (len(log.events), len(log.state.shopping.shortlist)) == (32, 1)
+    assert (on.spent, on.committed) == (Money.of(22), Money.of(35))
+    upgraded.play(log, buttons.undo_list_change(list(log.state.shopping.list_changes)[1]))
+    assert upgraded.people().book().lists[on.id].spent == Money.of(0)
