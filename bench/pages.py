@@ -106,7 +106,7 @@ def _shop(app: GiftGenius, number: int) -> str:
 def _finished(page: Page, number: int) -> str:
     expect(page.get_by_text("Checkout draft created")).to_have_count(1, timeout=120_000)
     expect(page.get_by_test_id("stChatMessage").first).to_contain_text(_request(number))
-    expect(page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(0)
+    expect(page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_text([])
     return page.url.partition("c=")[2]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from agent.models.builtin.learned.names import Span, lexicon, tagged
@@ -50,6 +51,11 @@ class Someone:
 
 def everyone_in(text: str, known: Sequence[str] = ()) -> list[Someone]:
     """In the order said. `known` are names that the book holds."""
+    return list(_everyone_in(text, tuple(known)))
+
+
+@lru_cache(maxsize=256)  # each of the list's acts is weighed against it
+def _everyone_in(text: str, known: tuple[str, ...]) -> list[Someone]:
     text = text.title() if text.isupper() and len(text.title()) == len(text) else text
     message = Message(text, as_typed=True)
     related = [
