@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start many processes, each of which would otherwise compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-postgres test-model test-live bench train lint install
 
@@ -45,7 +47,7 @@ install: .venv/installed
 
 .venv/dev-installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile --editable '.[dev]'
+	$(BIN)/pip install --editable '.[dev]'
 	touch .venv/installed $@
 
 .venv-frameworks/installed: bench/frameworks.txt
