@@ -36,6 +36,7 @@ class Number:
     currency: str | None
     start: int
     end: int
+    or_else: tuple[str, ...] = ()  # what else its mark may stand for
 
 
 @dataclass
@@ -60,7 +61,7 @@ def _currencies() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
     return (
         codes,
         re.compile(rf"{EDGE}({before}) ?$"),
-        re.compile(rf"(?:[ -]?ish|\+)?[ -]?(?:d'|de )?({after}){EDGE}(?!\d|(?<=\be)-)"),
+        re.compile(rf"(?:[ -]?ish|\+)?[ -]?(?:d'|de )?({after}){EDGE}(?!\d|(?<=\be)-|(?<=\bus)-)"),
     )
 
 
@@ -105,8 +106,20 @@ def numbers(text: str) -> list[Number]:
         slang = codes.get(text[start:end])  # "a tenner"
         currency = min(marks, key=lambda code: code == "USD", default=slang)  # "$50 CAD" is Canadian
         taken = name.end() if name else end
-        found.append(Number(value, currency, start, end))
+        or_else = _sharing([mark[1] for mark in (sign, name) if mark])
+        found.append(Number(value, currency, start, end, or_else))
     return _complete_ranges(text, found)
+
+
+def as_meant(named: str, in_hand: str | None, text: str) -> str:
+    """ "$30" is Canadian where the budget was, unless the text says which dollars."""
+    marked = [number for number in numbers(text) if number.currency == named]
+    return in_hand if in_hand and marked and all(in_hand in each.or_else for each in marked) else named
+
+
+def _sharing(marks: list[str]) -> tuple[str, ...]:
+    shared = load("currencies")["shared"]
+    return tuple(code for words in shared for code in shared[words] if marks and {*marks} <= {*words.split()})
 
 
 def _unless_a_word(mark: re.Match[str] | None, typed: str) -> re.Match[str] | None:
@@ -127,7 +140,8 @@ def _complete_ranges(text: str, found: list[Number]) -> list[Number]:
             short = (
                 low.value < 10 and high.value % 100 == 0 and low.value * 100 < high.value <= low.value * 200
             )
-            currency = high.currency or low.currency
-            found[index] = replace(low, value=low.value * (100 if short else 1), currency=currency)
-            found[index + 1] = replace(high, currency=currency)
+            marked = high if high.currency else low
+            value = low.value * (100 if short else 1)
+            found[index] = replace(low, value=value, currency=marked.currency, or_else=marked.or_else)
+            found[index + 1] = replace(high, currency=marked.currency, or_else=marked.or_else)
     return found

@@ -152,8 +152,10 @@ class GiftDomain(Domain):
 
 def _from_the_book(book: Book, shopping: Shopping) -> dict[str, Any]:
     """Only those whom the latest message mentions: a model is not sent everyone that the shopper knows."""
-    mentioned = book.mentioned_in(shopping.said[-1].text) if shopping.said else []
+    mentioned = book.mentioned_in(shopping.latest)
+    unkept = shopping.unkept(book.lists)
     return {
+        "plan_set_aside": unkept and [part.name for part in unkept.parts],
         "lists": [each.name for each in book.lists_by_date(date.today())[:5]],
         "known_people": [
             each.brief.model_dump(include={"name", "relationship"}, exclude_none=True)

@@ -81,6 +81,7 @@ def test_editing_rejecting_and_tidying_up(page, browser, tmp_path):
     phone.close()
     assert stored_drafts(tmp_path) == 0
 
+    page.reload()  # its last redraw for the other tab would clear the refusal below
     page.get_by_text("Edit the brief").click()
     page.get_by_label("Age", exact=True).fill("60")
     page.get_by_label("Spend at least").fill("30")

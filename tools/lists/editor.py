@@ -6,6 +6,7 @@ from datetime import date
 
 from data.errors import Problem
 from data.money import DEFAULT_CURRENCY, Money
+from data.numerals import as_meant
 from data.text import plain
 from data.vocabulary import relationship_named
 from tools.group.plan import Plan
@@ -33,7 +34,8 @@ class Editor:
 
     def apply(self) -> None:
         """Raises Problem or Refusal, and then none of it counts."""
-        changes, plan = self.changes, self.context.shopping.plan
+        changes, shopping = self.changes, self.context.shopping
+        plan = shopping.plan or shopping.unkept(self.book.lists)
         is_of_the_plan = plan and (
             any(plan.called(each.who) for each in changes.people) or (changes.list and not changes.people)
         )
@@ -43,7 +45,8 @@ class Editor:
             if not changes.list and (occasion := plan.parts[0].brief.occasion):
                 self.changes = changes = changes.model_copy(update={"list": occasion})
             linked = plan.model_copy(update={"list_id": self._list_for(None).id})
-            self.book, self.plan = with_plan(self.book, linked, None, self.context.today)
+            self.book, linked = with_plan(self.book, linked, None, self.context.today)
+            self.plan = shopping.plan and linked
         if changes.total is not None or changes.date or (changes.list and not changes.people):
             self._with_terms(self._list_for(None))
         for change in self._spelt_out():
@@ -257,7 +260,10 @@ class Editor:
         )
 
     def _money(self, amount: float, on: GiftList | None) -> Money:
-        money = Money.of(str(amount), self.currency or (on.currency if on else self._usual_currency()))
+        in_hand = on.currency if on else self._usual_currency()
+        money = Money.of(
+            str(amount), as_meant(self.currency or in_hand, in_hand, self.context.shopping.latest)
+        )
         if on and not money.converts_to(on.currency):
             raise Problem(self.context.say("plan_currency", currency=money.currency))
         return money

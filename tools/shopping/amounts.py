@@ -128,4 +128,6 @@ def _sum(number: Number) -> Sum:
 
 def sign_of(currency: str) -> str:
     """A bare "$" reads as USD, also where the shopper's dollars are Canadian. So with "¥"."""
-    return "USD" if currency in load("currencies")["dollars"] else "JPY" if currency == "CNY" else currency
+    return (
+        "USD" if currency in load("currencies")["shared"]["$"] else "JPY" if currency == "CNY" else currency
+    )

@@ -57,9 +57,12 @@ class Brief(Frozen):
 
     @property
     def may_be_a_child(self) -> bool:
-        return bool(
-            stems((self.relationship or "").rpartition("'s ")[2]) & stems(word_list("topics")["children"])
-        )
+        own = (self.relationship or "").rpartition("'s ")[2]
+        return bool(stems(own) & stems(word_list("topics")["children"])) and "in-law" not in own
+
+    @property
+    def is_thanked(self) -> bool:
+        return (self.relationship or "").rpartition("'s ")[2] in word_list("kinds")["thanked"]
 
     def is_assumed(self, field: str, entry: str | None = None) -> bool:
         return self.origins.get(f"{field}:{entry}" if entry else field) == "assumed"

@@ -143,7 +143,7 @@ def usual_phrases(brief: Brief, use_interests: bool = True) -> list[str]:
     if brief.interests and use_interests:
         return [*situation, *brief.interests[1 - MAX_PHRASES :]]
     occasion = brief.occasion if brief.occasion in word_list("kinds")["occasions"] else None
-    if (brief.relationship or "").rpartition("'s ")[2] in word_list("kinds")["thanked"]:
+    if brief.is_thanked:
         return [*situation] or ["thank you"]
     return [*situation] or [phrase for phrase in (brief.profession, occasion, ANYONE) if phrase]
 

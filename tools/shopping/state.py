@@ -78,6 +78,7 @@ class Shopping:
     shortlist: tuple[Card, ...] = ()  # saved by the shopper. No refinement touches it.
     order: Order | None = None  # on the latest approval card
     drafts: tuple[Draft, ...] = ()
+    set_aside: Plan | None = None  # left for one of its people, or for a list
     list_id: str | None = None  # the list last spoken of
     list_changes: dict[str, Patch] = field(default_factory=dict)  # by key
     undone: frozenset[str] = frozenset()  # those that were taken back, and the changes that took them back
@@ -97,8 +98,19 @@ class Shopping:
         return [] if done else [topic for topic in self.brief.unknown() if topic not in self.asked]
 
     @property
+    def latest(self) -> str:
+        return self.said[-1].text if self.said else ""
+
+    @property
     def unrecorded(self) -> tuple[Said, ...]:
         return self.said[self.recorded :]
+
+    def unkept(self, lists: Collection[str]) -> Plan | None:
+        """The plan that was set aside, as its people now stand, unless one of these lists has taken over."""
+        if not (plan := self.set_aside) or plan.list_id or self.list_id in lists:
+            return None
+        parts = (p.model_copy(update={"brief": self.briefs.get(p.name, p.brief)}) for p in plan.parts)
+        return plan.model_copy(update={"parts": tuple(parts)})
 
     def limits(self) -> dict[Limit, object]:
         briefs = (
@@ -174,7 +186,7 @@ class Shopping:
         state = replace(
             self, list_id=listed.list_id or self.list_id, bought=listed.bought, plan=listed.plan or self.plan
         )
-        state = state._with_plan(None) if listed.ends_plan else state
+        state = replace(state._with_plan(None), set_aside=self.plan) if listed.ends_plan else state
         for card in listed.shortlisted:
             state = state.after_saving(card, keep=True)
         if not listed.key:
@@ -243,11 +255,14 @@ class Shopping:
         parts = plan.parts if plan else ()
         cards = tuple(Card(product=part.gift, reason=part.reason, score=1) for part in parts if part.gift)
         state = replace(self, plan=plan, cards=cards, brief=Brief(), questions=(), shown=frozenset())
-        return replace(state, begun=len(self.said))
+        return replace(state, begun=len(self.said), set_aside=None)
 
     def _with_brief(self, brief: Brief, withdrawn: Collection[str]) -> "Shopping":
         old, state = self.brief, self._with_plan(None)
-        briefs = self.briefs | ({brief.who: brief} if brief.who else {})
+        if self.plan and self.plan.called(brief.who):  # they will come back for the others
+            others = {part.name: part.brief for part in self.plan.parts if part.name == part.brief.who}
+            state = replace(state, set_aside=self.plan, briefs=self.briefs | others)
+        briefs = state.briefs | ({brief.who: brief} if brief.who else {})
         if self.is_someone_else(brief):
             begun = max(0, len(self.said) - 1)
             state = replace(state, questions=(), cards=(), shown=frozenset(), begun=begun, together=False)

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from data.catalog.product import Feel, Kind, Situation
 from data.money import DEFAULT_CURRENCY, Money, has_rate
-from data.numerals import numbers
+from data.numerals import as_meant, numbers
 from data.phrases import phrase
 from data.vocabulary import term_in
 from tools.contract import ListOf, Refusal, Result, Tool, as_json
@@ -111,7 +111,8 @@ def currency_named(text: str | None) -> str | None:
 
 def currency_meant(given: str | None, amounts: Iterable[Decimal], evidence: Evidence, brief: Brief) -> str:
     written = filter(None, map(evidence.currency_of, amounts))
-    return currency_named(given) or next(written, brief.currency or DEFAULT_CURRENCY)
+    named = currency_named(given) or next(written, brief.currency or DEFAULT_CURRENCY)
+    return as_meant(named, brief.currency, evidence.shopping.latest)
 
 
 def _budget(revision: Revision, changes: BriefChanges, context: Context) -> None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from agent.models.builtin.listing.naming import everyone_in
 from agent.models.builtin.noting import reading_of
 from agent.models.builtin.reader import numbers, read
 from agent.models.builtin.reader.budget import amounts
@@ -11,6 +12,7 @@ from agent.models.builtin.reader.company import Entry, entries, is_plural
 from agent.models.builtin.reader.group import is_each, is_total
 from agent.models.builtin.reader.message import Message
 from data.money import Money
+from data.numerals import as_meant
 from data.text import mentions, plain, stems, word_list
 from tools.checkout.order import MAX_NOTE
 from tools.group.plan import MAX_PEOPLE, Part, Plan
@@ -74,8 +76,7 @@ def read_changes(plan: Plan, said: Said) -> PlanChanges | None:
     if not is_question and any(_agrees(clause) for clause in last):
         changes["go_ahead"] = True
     if changes and (currency := next((n.currency for n in numbers(said.text) if n.currency), None)):
-        is_dollar = currency == "USD" and plan.currency in ("CAD", "AUD", "NZD")
-        changes["currency"] = plan.currency if is_dollar else currency
+        changes["currency"] = as_meant(currency, plan.currency, said.text)
     return PlanChanges.model_validate(changes) if changes else None
 
 
@@ -108,7 +109,8 @@ def _is_overall(message: Message) -> bool:
 
 
 def _about_someone(plan: Plan, message: Message, whole: str) -> _Remark | None:
-    if not (found := entries(message, plan.first_names)):
+    joining = [each.name for each in everyone_in(message.said) if each.name and cued(message.said, "add")]
+    if not (found := entries(message, (*plan.first_names, *joining))):
         words = stems(message.said) if cued(message.said, "swap") else frozenset()
         named = [part.name for part in plan.parts if part.gift and words & stems(part.gift.title)]
         return _Remark(named, "swap") if len(named) == 1 else None

@@ -72,6 +72,9 @@ class Scene:
         self.known_names += [
             each["name"] for each in self.facts.get("plan", {}).get("people", ()) if "name" in each
         ]
+        self.set_aside: list[str] = self.facts.get("plan_set_aside", [])  # its people
+        others = (*self.set_aside, *self.facts.get("other_recipients", ()))
+        self.known_names += [who for who in dict.fromkeys(others) if not who.islower()]
         self.language: str = self.facts.get("page_language", "en")
         spoke = max((place for place, message in enumerate(messages) if _from_shopper(message)), default=0)
         self._spoke, latest = spoke, messages[spoke].text

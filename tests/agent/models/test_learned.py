@@ -1,4 +1,4 @@
-"""The planner's two small models, and the sentences that they are trained on."""
+"""The planner's small models, and the sentences that they are trained on."""
 
 from collections import Counter
 
@@ -9,10 +9,11 @@ from agent.models.builtin.learned.acts import guess
 from agent.models.builtin.learned.linear import model, shipped
 from agent.models.builtin.learned.sentences import CARD, fingerprint, sentences
 from agent.models.builtin.reader import read
+from data.catalog.sample_source import sample_products
 from data.phrases import messages
 
 
-@pytest.mark.parametrize("name", ["acts", "tagger", "names"])
+@pytest.mark.parametrize("name", ["acts", "pastimes", "tagger", "names"])
 def test_the_models_were_trained_on_these_sentences(name):
     assert str(shipped(name)["fingerprint"]) == fingerprint(), "Run `make train`."
 
@@ -73,3 +74,8 @@ def test_a_code_that_is_also_a_word_is_money_only_in_capitals():
 def test_a_plain_no_is_never_read_as_a_like(lead, thing):
     reading = read(f"{lead}, no {thing}, $50")
     assert thing in reading.avoid and thing not in reading.interests
+
+
+def test_the_sample_has_gifts_for_every_pastime():
+    tags = {tag for product in sample_products() for tag in product.interests}
+    assert {label.replace("_", " ") for label in model("pastimes").labels} - tags == {""}

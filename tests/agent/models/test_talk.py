@@ -272,3 +272,37 @@ def test_a_question_does_not_bring_back_an_order_that_is_no_longer_on_show(brows
 def test_a_double_negative_rules_nothing_out(browsing, words):
     browsing.say(words)
     assert browsing.brief.avoid == () and "chess" in browsing.brief.interests
+
+
+def test_a_bare_dollar_sign_keeps_the_budgets_own_dollars(shopper):
+    shopper.say("for my dad, he loves golf, $60 CAD", "make it $80")
+    assert shopper.brief.budget_max == Money.of(80, "CAD")
+    shopper.say("actually 80 US dollars")
+    assert shopper.brief.budget_max == Money.of(80)
+
+
+@pytest.mark.parametrize(
+    ("story", "pastime"),
+    [
+        ("She is out weeding her flower beds and pruning from dawn.", "gardening"),
+        ("He is at the rink with a puck and a stick every morning.", "hockey"),
+        ("Il sort sa canne et ses appâts au bord de l'étang tous les dimanches.", "fishing"),
+    ],
+)
+def test_a_pastime_is_understood_without_being_named(shopper, story, pastime):
+    shopper.say(f"{story} 50 €")
+    assert pastime in shopper.brief.interests and shopper.gifts
+
+
+def test_a_dislike_implies_no_pastime(shopper):
+    shopper.say("For my aunt, $40. She hates weeding and can't stand the flower beds.")
+    assert "gardening" not in shopper.brief.interests
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["something engraved for my wife, $60", "for my son's teacher, $20", "my son-in-law loves golf, $50"],
+)
+def test_no_question_is_asked_that_would_not_change_the_answer(shopper, words):
+    shopper.say(words)
+    assert len(shopper.gifts) >= 3

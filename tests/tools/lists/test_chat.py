@@ -155,3 +155,38 @@ def test_an_age_moves_with_the_years(app, shopper):
     shopper.say("Put my niece Ada, 7, on my Christmas list")
     ada, today = app.people().everyone()["Ada"], date.today()
     assert [ada.age(date(today.year + years, 12, 31)) for years in (0, 3)] == [7, 10]
+
+
+@pytest.mark.parametrize(
+    ("budget", "price", "paid"),
+    [
+        ("C$65", "$40", Money.of(40, "CAD")),
+        ("A$65", "40 bucks", Money.of(40, "AUD")),
+        ("₱1500", "450 pesos", Money.of(450, "PHP")),
+        ("C$65", "US$40", Money.of(40)),
+        ("£65", "$40", Money.of(40)),
+    ],
+)
+def test_a_shared_mark_means_the_lists_own_currency(app, shopper, budget, price, paid):
+    shopper.say(f"Put Gord on my Christmas list, {budget}", f"I bought Gord a reel for {price}")
+    (entry,) = the_list(app).entries.values()
+    assert entry.bought[0].price == paid
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "copped a beanie for Tom, it was $16",
+        "Got Tom a scooter off Vinted for $16",
+        "I bought Tom a beanie, USD 16",
+        "I bought Tom a beanie for $16, not $25",
+    ],
+)
+def test_a_stray_word_puts_nobody_on_the_list(app, shopper, words):
+    shopper.say(THREE, words)
+    assert column(app, "spent") == {"Priya": "0.00", "Tom": "16.00", "mother": "0.00"}
+
+
+def test_someone_elses_list_is_no_consent(app, shopper):
+    shopper.say("for my dad, he loves gardening, $70", "he also keeps a list of every bird on the fence")
+    assert not app.people().everyone()

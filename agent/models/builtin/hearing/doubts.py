@@ -72,7 +72,7 @@ def _of_the_words(said: Said, found: list[Pointer], scene: Scene) -> Iterator[Do
     is_about_money = mentions(text, words["money"]) or said.answering == "budget"
     yield ("budget",), is_question and mentions(text, words["asking"])
     yield ("budget/plus", "budget/minus", "budget/each"), not numbers(text)
-    yield ("budget/half", "budget/double"), has_an_amount
+    yield ("budget/half", "budget/double", "quantity", "recap"), has_an_amount
     yield ("budget/each",), not (is_about_money or has_an_amount or message.has("apiece"))
     yield ("budget/none",), not (is_about_money or reading_of(said).no_limit)
 

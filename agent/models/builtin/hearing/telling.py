@@ -160,6 +160,7 @@ def _reading(scene: Scene, heard: Heard) -> Reading:
         name for wish in heard.all("find") for name in things_named(wish.text, "like") if _is_hobby(name)
     ]
     liked = [entry for entry in reading.interests if is_whole or not among(entry, wanted)] + hobbies
+    liked += heard.pastimes
     return replace(reading, interests=tuple(dict.fromkeys(liked)), avoid=tuple(dict.fromkeys(avoid)))
 
 

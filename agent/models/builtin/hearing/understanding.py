@@ -17,6 +17,7 @@ from agent.models.builtin.hearing.wishes import (
 )
 from agent.models.builtin.learned.acts import Odds, guess
 from agent.models.builtin.learned.language import is_foreign
+from agent.models.builtin.learned.pastimes import implied_by
 from agent.models.builtin.listing.hearing import cued
 from agent.models.builtin.listing.weighing import about_the_list
 from agent.models.builtin.noting import reading_of
@@ -33,6 +34,12 @@ SURE, SURE_TO_ACT, SURE_BESIDE_ANOTHER, SURE_OF_THE_WHOLE = 0.4, 0.5, 0.5, 0.6
 
 
 def understand(scene: Scene, embedder: Embedder | None) -> Heard:
+    heard = _asked_for(scene, embedder)
+    told = "".join(wish.text for wish in heard.all("tell", "person")) if scene.as_it_was else scene.said
+    return replace(heard, pastimes=implied_by(told, embedder)) if told else heard
+
+
+def _asked_for(scene: Scene, embedder: Embedder | None) -> Heard:
     if press := scene.pressed:
         cards = tuple(card for card in scene.as_it_was if card["id"] == press.card)
         return Heard((Wish(press.wish, pointers=(Pointer(0, 0, cards),) if cards else ()),))

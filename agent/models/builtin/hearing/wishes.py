@@ -86,6 +86,7 @@ class Wish:
 class Heard:
     wishes: tuple[Wish, ...] = ()
     doubt: Wish | None = None  # the best guess, where none is good enough to act on
+    pastimes: tuple[str, ...] = ()  # told of, and not named
 
     def all(self, *acts: str) -> list[Wish]:
         return [wish for wish in self.wishes if wish.act in acts or wish.family in acts]

@@ -1,6 +1,7 @@
 """What a sentence asks for: n-grams give an answer, and embeddings improve it once they are loaded."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from data.catalog.embeddings import Embedder
 from data.vocabulary import fold
 
 Odds = dict[str, float]  # by act; they add up to 1
+Features = Callable[[str], list[str]]
 TOKEN = re.compile(r"[^\W\d_]+|\d+|[?$£€#%\":]")
 LONGEST = 400  # characters
 SHARPNESS = 5.0  # turns margins into probabilities that are about as often right as they say
@@ -32,8 +34,14 @@ def features(text: str) -> list[str]:
 
 
 def guess(texts: list[str], embedder: Embedder | None = None) -> list[Odds]:
-    acts, arrays = model("acts"), shipped("acts")
-    scores: Scores = np.array([acts.scores(features(text)) for text in texts])
+    scores = margins("acts", texts, features, embedder)
+    return [dict(zip(model("acts").labels, softmax(SHARPNESS * row).tolist(), strict=True)) for row in scores]
+
+
+def margins(name: str, texts: list[str], features_of: Features, embedder: Embedder | None) -> Scores:
+    """A row for each text, and a column for each of that model's labels."""
+    arrays = shipped(name)
+    scores: Scores = np.array([model(name).scores(features_of(text)) for text in texts])
     knows_it = embedder and embedder.name == str(arrays["embedder"])
     if (
         embedder
@@ -41,4 +49,4 @@ def guess(texts: list[str], embedder: Embedder | None = None) -> list[Odds]:
         and (vectors := embedder.at_once([text[:LONGEST] for text in texts])) is not None
     ):
         scores += np.c_[vectors, np.ones(len(texts))] @ arrays["vector_weights"].astype(np.float32)
-    return [dict(zip(acts.labels, softmax(SHARPNESS * row).tolist(), strict=True)) for row in scores]
+    return scores

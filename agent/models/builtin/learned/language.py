@@ -41,6 +41,11 @@ def is_foreign(text: str) -> bool:
     return is_unspaced or (len(words) >= 7 and common < FOREIGN_SHARE * len(words))
 
 
+def is_in_use(word: str, languages: Iterable[str]) -> bool:
+    """Too common in the sentences to be one of their typos."""
+    return any(_counts()[language][word] >= COMMON for language in languages)
+
+
 @lru_cache(maxsize=50_000)
 def _lead(word: str, language: str) -> float:
     rates = {each: (seen[word] + 0.3) / _sizes()[each] for each, seen in _counts().items()}

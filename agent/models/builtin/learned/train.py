@@ -1,4 +1,4 @@
-"""Trains the planner's three models from data/talk, and writes them there: `make train`."""
+"""Trains the planner's four models from data/talk, and writes them there: `make train`."""
 
 import random
 import re
@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 
 from agent.models.builtin.hearing.pointing import places_in
 from agent.models.builtin.hearing.wishes import OF_A_CARD
-from agent.models.builtin.learned import acts
+from agent.models.builtin.learned import acts, pastimes
 from agent.models.builtin.learned.linear import UNIT
 from agent.models.builtin.learned.names import Lexicon, name_features
 from agent.models.builtin.learned.sentences import CARD, FOLDER, Sentence, fingerprint, sentences
@@ -23,40 +23,50 @@ from agent.models.builtin.reader.tagging import words_with_features
 from data.catalog.embeddings import Embedder
 from data.catalog.sample_source import other_titles, sample_products
 from data.settings import Settings
+from data.text import SENTENCE
 from data.vocabulary import WORD, fold, singular
 
 Arrays = dict[str, Any]
 Words = Iterator[tuple[re.Match[str], list[str]]]
 WITH_AN_ASIDE = 0.4  # the share of sentences that are also learnt with small talk beside them
 COMMONEST = 700  # words
-EMBEDDINGS_SHARE = 0.6
 NEGLIGIBLE = 0.04  # smaller weights are left out, which shrinks the file and costs no accuracy
 
 
 def train_acts(examples: Sequence[Sentence], embedder: Embedder) -> Arrays:
-    """Each sentence is learnt with its embedding and without, so that one model serves both ways."""
+    """A story asks for too many things at once to be one act."""
+    examples = [each for each in examples if each.file.stem not in ("stories", "pastimes")]
     plain = [(each.text, each.act) for each in examples]
     plain += [(text, each.act) for each in examples if (text := _with_places_masked(each)) != each.text]
-    vectors = embedder.many([text for text, _ in plain], lambda _: None)
     rows = [*plain, *plain, *_with_asides(examples)]
-    dense = np.zeros((len(rows), vectors.shape[1] + 1), dtype=np.float32)
-    dense[: len(plain)] = EMBEDDINGS_SHARE * np.c_[vectors, np.ones(len(plain))]
-    found, labels = [acts.features(text) for text, _ in rows], [act for _, act in rows]
-    learner = LinearSVC(C=0.4, tol=1e-2, class_weight=_evening_out(labels), random_state=0)
-    arrays = _fit(learner, found, labels, dense)
-    vector_weights = EMBEDDINGS_SHARE * learner.coef_.T[-dense.shape[1] :]
-    return arrays | {"embedder": embedder.name, "vector_weights": vector_weights.astype(np.float16)}
+    weights = _evening_out([act for _, act in rows])
+    learner = LinearSVC(C=0.4, tol=1e-2, class_weight=weights, random_state=0)
+    return _fit_sentences(learner, rows, acts.features, len(plain), embedder, share=0.6)
+
+
+def train_pastimes(examples: Sequence[Sentence], embedder: Embedder) -> Arrays:
+    """The sentences of a request that mark no liking show what tells of none."""
+    rows = [(each.text, each.act.partition("/")[2]) for each in examples if each.file.stem == "pastimes"]
+    rows += [
+        (sentence[0].strip(), pastimes.NONE)
+        for each in examples
+        if each.file.stem in ("stories", "requests") or each.act.startswith(("situation", "exclude"))
+        for sentence in SENTENCE.finditer(each.text)
+        if not any(mark == "like" and sentence.start() <= at < sentence.end() for at, _, mark in each.marks)
+    ]
+    learner = LinearSVC(tol=1e-2, class_weight={pastimes.NONE: 0.5}, random_state=0)
+    return _fit_sentences(learner, rows * 2, pastimes.features, len(rows), embedder, share=1.5)
 
 
 def train_tagger(examples: Sequence[Sentence]) -> Arrays:
-    examples = [each for each in examples if not each.act.startswith(("note", "list"))]
+    examples = [each for each in examples if not each.act.startswith(("note", "list", "pastime"))]
     return _fit_words(
         examples, lambda text: words_with_features(Message(text, as_typed=True)), ("like", "avoid")
     )
 
 
 def train_names(examples: Sequence[Sentence]) -> Arrays:
-    """Only the list's sentences mark names. First requests show where there are none."""
+    """Only the list's sentences and the stories mark names. First requests show where there are none."""
     ordinary, things = Counter[str](), set[str]()
     for example in examples:
         for word in WORD.finditer(fold(example.text)):
@@ -71,13 +81,30 @@ def train_names(examples: Sequence[Sentence]) -> Arrays:
     known = Lexicon(
         frozenset(word for word, count in ordinary.items() if count > 1), frozenset(things - common)
     )
-    examples = [each for each in examples if each.file.stem in ("list", "openings")]
+    examples = [each for each in examples if each.file.stem in ("list", "stories", "openings")]
     arrays = _fit_words(examples, lambda text: name_features(text, known), ("name", "gift"))
     return arrays | {name: _packed(sorted(getattr(known, name))) for name in ("ordinary", "things")}
 
 
 def _packed(words: Iterable[str]) -> Any:
     return np.frombuffer("\n".join(words).encode(), dtype=np.uint8)
+
+
+def _fit_sentences(
+    learner: Any,
+    rows: list[tuple[str, str]],
+    features_of: acts.Features,
+    embedded: int,
+    embedder: Embedder,
+    share: float,
+) -> Arrays:
+    """The first rows come with their embeddings and the rest without, so that one model serves both ways."""
+    vectors = embedder.many([text for text, _ in rows[:embedded]], lambda _: None)
+    dense = np.zeros((len(rows), vectors.shape[1] + 1), dtype=np.float32)
+    dense[:embedded] = share * np.c_[vectors, np.ones(embedded)]
+    arrays = _fit(learner, [features_of(text) for text, _ in rows], [label for _, label in rows], dense)
+    vector_weights = share * learner.coef_.T[-dense.shape[1] :]
+    return arrays | {"embedder": embedder.name, "vector_weights": vector_weights.astype(np.float16)}
 
 
 def _fit_words(
@@ -143,8 +170,10 @@ def _fit(learner: Any, found: list[list[str]], labels: list[str], dense: Any = N
 
 def main() -> None:
     examples, name = list(sentences()), Settings.model_fields["embedding_model"].default
+    embedder = Embedder(name, Settings().cache)
     trained = {
-        "acts": train_acts(examples, Embedder(name, Settings().cache)),
+        "acts": train_acts(examples, embedder),
+        "pastimes": train_pastimes(examples, embedder),
         "tagger": train_tagger(examples),
         "names": train_names(examples),
     }

@@ -102,6 +102,8 @@ def sums_in(text: str, people: Sequence[Someone], may_be_ages: bool) -> tuple[li
             or (each.value < LEAST_BUDGET and not text[each.start].isdigit())
         )
     ]
+    replaced = tuple(f" {words}" for words in word_list("lists")["instead_of"])  # "it was $29, not $19"
+    found = [e for e in found if not message.text[: e.start].rstrip("$£€ ").endswith(replaced)] or found
     ages = []
     may_be_ages = may_be_ages and not (
         len(found) == len(people) > 1 and found[0].start > people[-1].end

@@ -10,6 +10,7 @@ from agent.models.builtin.listing.naming import everyone_in
 from agent.models.builtin.listing.relaying import relay
 from agent.models.builtin.listing.weighing import turns_to_someone_known
 from agent.models.builtin.listing.writing import TOOLS, has_pronoun, people_meant, write
+from agent.models.builtin.plan_words import read_changes
 from agent.models.builtin.reader import read
 from agent.models.builtin.scene import Scene
 from agent.models.protocol import Message
@@ -27,22 +28,10 @@ def listed(scene: Scene, heard: Heard) -> Message | None:
         return scene.call(
             "plan_gifts", from_list=list_named(scene.said) or "current", go_ahead=True, quote=scene.said
         )
-    if (
-        scene.plan
-        and scene.facts.get("lists")
-        and heard.last("person/next")
-        and not scene.since
-        and turns_to_someone_known(scene)
-    ):
-        (person,) = [
-            each for each in everyone_in(scene.said, scene.known_names) if each.who != scene.brief.who
-        ]
-        return scene.call(
-            "update_brief", name=person.who, interests=read(scene.said).interests, quote=scene.said
-        )
-    if _is_for_the_last_one_named(scene):
-        who = people_meant(scene, scene.said)[0].who
-        return scene.call("update_brief", name=who, interests=read(scene.said).interests, quote=scene.said)
+    if who := _next_of_the_plan(scene, heard) or _last_one_named(scene, heard):
+        told = read(scene.said)
+        tastes = {"interests": (*told.interests, *heard.pastimes), "avoid": told.avoid, "age": told.age}
+        return scene.call("update_brief", name=who, **tastes, quote=scene.said)
     writes = [wish for wish in heard.all("list") if wish.act not in READING]
     reads, written = heard.last(*READING), [done for done in scene.since if done.call.name == "update_list"]
     if refused := next(
@@ -63,6 +52,8 @@ def listed(scene: Scene, heard: Heard) -> Message | None:
         return None
     if answers := scene.results("read_list"):
         return relay(scene, reads, answers[-1])
+    if written and written[-1].arguments.get("shortlist"):
+        return scene.tell(scene.words("list_on_the_shortlist"))
     if written:
         is_first = any(wish.act == "list/add" for wish in writes) and not scene.brief.who and not scene.plan
         lines = [
@@ -87,11 +78,29 @@ def _wants_them_all(scene: Scene, heard: Heard) -> bool:
     )
 
 
-def _is_for_the_last_one_named(scene: Scene) -> bool:
-    """ "Any ideas for him?", straight after he was put on the list."""
-    is_asked = (
-        cued(scene.said, "wanting")
-        and has_pronoun(scene.said)
-        and not everyone_in(scene.said, scene.known_names)
+def _next_of_the_plan(scene: Scene, heard: Heard) -> str | None:
+    """ "Let's do Priya first". Once a plan has gifts, the same words ask for a swap."""
+    plan, wish = scene.plan, heard.last("person/next")
+    people = everyone_in(scene.said, scene.known_names)
+    if not plan or scene.since or heard.last("list") or len({each.who for each in people}) != 1:
+        return None
+    if wish and scene.facts.get("lists") and turns_to_someone_known(scene):
+        return people[0].who
+    parts = [] if plan.agreed or read(scene.said).budget_max else plan.called(people[0].who)
+    is_asked = wish or cued(scene.said, "turning")
+    is_asked = is_asked or (cued(scene.said, "wanting") and not read_changes(plan, scene.unanswered[-1]))
+    return parts[0].name if len(parts) == 1 and is_asked else None
+
+
+def _last_one_named(scene: Scene, heard: Heard) -> str | None:
+    """ "Any ideas for him?", straight after the list was told something of him."""
+    if scene.since or not has_pronoun(scene.said) or everyone_in(scene.said, scene.known_names):
+        return None
+    is_asked = cued(scene.said, "wanting") or heard.last("person/next")
+    is_told = heard.last("tell") and read(scene.said).interests and not heard.last("list")
+    people = (
+        people_meant(scene, scene.said)
+        if (is_asked or is_told) and (scene.last_list_change or not scene.brief.who)
+        else []
     )
-    return bool(is_asked and not (scene.since or scene.brief.who) and people_meant(scene, scene.said))
+    return next((each.who for each in people if each.who != scene.brief.who), None)

@@ -11,6 +11,7 @@ from agent.models.builtin.reader.company import entries
 from agent.models.builtin.reader.message import Message
 from agent.models.builtin.reader.tagging import tag
 from data.catalog.fandoms import fandoms_in
+from data.numerals import numbers
 from data.text import mentions, word_list
 from data.vocabulary import WORD, fold, is_a_term, relationship_named
 
@@ -27,6 +28,9 @@ DOES = re.compile(r"['’]s an? | is \d| (?:likes|loves|reads|plays|enjoys|aime|
 ROW = re.compile(
     r"(?m)(?:^|(?<=[;:] ))[-*•\d.) ]*(?P<head>[A-ZÀ-Ý][a-zà-ÿ]+(?:[ -][A-ZÀ-Ý][a-zà-ÿ]+)?)(?: ?[,:(|\t]| [-–—] | (?=[$£€]?\d))[^;\n]*[\w$£€)]"
 )
+PREAMBLE = re.compile(r"[^\d]*[.:!\n][^\d]*")
+IN_A_SERIES = re.compile(r", |,? (?:and|et|&) ")
+MARK_ENDS = re.compile(r"[ $]\d")
 LINE = re.compile(r"[^;\n]+")
 # What stands between a name and that person's relationship, and the other way round.
 IS_A = re.compile(
@@ -56,7 +60,8 @@ def everyone_in(text: str, known: Sequence[str] = ()) -> list[Someone]:
 
 @lru_cache(maxsize=256)  # each of the list's acts is weighed against it
 def _everyone_in(text: str, known: tuple[str, ...]) -> list[Someone]:
-    text = text.title() if text.isupper() and len(text.title()) == len(text) else text
+    if text.isupper() and len(text.lower()) == len(text):
+        text = re.sub(r"\w+", lambda word: word[0].title() if _is_rare(word[0]) else word[0].lower(), text)
     message = Message(text, as_typed=True)
     related = [
         Someone(
@@ -73,12 +78,26 @@ def _everyone_in(text: str, known: tuple[str, ...]) -> list[Someone]:
         and not message.after(each.phrase, "theirs")
     ]
     named = [each for each in _named(text, known) if not any(r.start <= each.start < r.end for r in related)]
-    people = _under_their_heading(sorted([*named, *related], key=lambda each: each.start), text)
+    people = sorted([*named, *related], key=lambda each: each.start)
+    people = _under_their_heading(_past_the_preamble(people, text), text)
     return [
         one
         for line in LINE.finditer(text)
         for one in _joined([p for p in people if line.start() <= p.start < line.end()], fold(text))
     ]
+
+
+def _past_the_preamble(people: list[Someone], text: str) -> list[Someone]:
+    """In "I'm posting it all to Leeds. Ann is $20 and Bo $30", Leeds gets nothing."""
+    if len(people) < 3 or not PREAMBLE.fullmatch(text, people[0].end, people[1].start):
+        return people
+    first, sums = people[0], [number for number in numbers(text) if number.currency]
+    is_doubtful = not is_surely_a_name(text, first) if first.name else text[first.end] in "'’"
+    return people[1:] if is_doubtful and len(sums) > 1 and not JOINED.search(text, 0, first.start) else people
+
+
+def is_surely_a_name(text: str, person: Someone) -> bool:
+    return any(start < person.end and person.start < end for start, end in tagged(text, "name", 0.85))
 
 
 def _under_their_heading(people: list[Someone], text: str) -> list[Someone]:
@@ -135,6 +154,9 @@ def _new_names(text: str, has_known: bool) -> list[Span]:
         or (_is_uncommon(text[start:end]) and DOES.match(text, end) and JOINED.search(text, 0, start))
     ]
     spans += tagged(text, "name", 0.35)
+    for start, end in capitalised:
+        follows = any(IN_A_SERIES.fullmatch(text, last, start) for _, last in spans)
+        spans += [(start, end)] * (follows and _is_uncommon(text[start:end]))
     is_careful = any(
         text[start].isupper() and start for start, _ in spans
     )  # who capitalises one name does them all
@@ -162,6 +184,8 @@ def _may_be_a_name(message: Message, start: int, end: int, is_careful: bool, has
     is_sure = any(a < end and start < b for a, b in tagged(text, "name", 0.6))
     if re.search(r"\d|\w{4}ing$", words) or mentions(words, word_list("lists")["no_name"]):
         return False
+    if (mark := MARK_ENDS.match(text, end)) and numbers(f"{words}{mark[0]}")[0].currency:
+        return False  # "AED 140", "US$40"
     if any(message.before(start, cue) for cue in ("likes", "does", "avoids")) and not is_sure:
         return False
     terms = (each for table in ("months", "travel", "occasions") for each in message.mentions(table))

@@ -17,8 +17,12 @@ def relay(scene: Scene, wish: Wish | None, answer: Json) -> Message:
     if act == "list/next" and answer.get("next"):
         return scene.call("update_brief", name=answer["next"], quote=scene.said)
     coming = [f"{each}." for each in answer.get("coming_up", ())] if cued(scene.said, "birthday") else []
-    if answer.get("no_list") and scene.plan:
-        return scene.tell(scene.words("list_only_a_plan", names=scene.plan.names()))
+    planned = [part.name for part in scene.plan.parts] if scene.plan else scene.set_aside
+    if answer.get("no_list") and planned:
+        later = planned[planned.index(who) + 1 :] if (who := scene.brief.who) in planned else planned
+        if act == "list/next" and later and not (scene.plan and scene.plan.agreed):
+            return scene.call("update_brief", name=later[0], quote=scene.said)
+        return scene.tell(scene.words("list_only_a_plan", names=[*map(scene.term, planned)]))
     if answer.get("no_list"):
         return scene.tell(" ".join(coming) or scene.words("list_none"))
     bought = [scene.words("list_bought", gifts=answer["bought"])] if answer.get("bought") else []

@@ -14,12 +14,14 @@ ON_THEIR_OWN = ("list/show", "list/spent", "list/next", "person/next")
 
 def list_weight(act: str, scene: Scene) -> float:
     """What the scene says for or against one of the list's acts."""
-    text, has_lists = scene.said, bool(scene.facts.get("lists") or scene.plan)
+    text, has_lists = scene.said, bool(scene.facts.get("lists") or scene.plan or scene.set_aside)
     is_kept, is_named = (
         cued(text, "keep"),
         any(person.name for person in everyone_in(text, scene.known_names)),
     )
     if act == "list/save" and not (scene.cards or gifts_in(text)):
+        return NEVER
+    if cued(text, "their_list") and not cued(text, "add") and act in ("list/add", "list/note"):
         return NEVER
     if cued(text, "list") or (act == "list/save" and is_kept and scene.cards):
         return PLAINLY
@@ -34,10 +36,11 @@ def list_weight(act: str, scene: Scene) -> float:
     if (
         act in ("list/note", "list/budget", "list/remove", "list/reopen")
         and scene.cards
-        and not (scene.known_people or is_kept)
+        and not (scene.known_people or is_kept or (scene.set_aside and is_named))
     ):
         return NEVER  # "he's a medium" and "make it 50" are about the gifts on show
-    is_in_hand = scene.brief.remembered or (has_lists and not scene.brief.who)
+    is_planned = scene.set_aside or (scene.plan and any(scene.plan.called(p.who) for p in everyone_in(text)))
+    is_in_hand = is_planned or scene.brief.remembered or (has_lists and not scene.brief.who)
     return (
         1
         if scene.known_people or is_in_hand or (has_lists and is_named) or (is_kept and act == "list/note")
@@ -47,7 +50,7 @@ def list_weight(act: str, scene: Scene) -> float:
 
 def turns_to_someone_known(scene: Scene) -> bool:
     others = [each for each in everyone_in(scene.said, scene.known_names) if each.who != scene.brief.who]
-    return bool(scene.known_people and len(others) == 1 and cued(scene.said, "wanting"))
+    return bool((scene.known_people or scene.set_aside) and len(others) == 1 and cued(scene.said, "wanting"))
 
 
 def about_the_list(scene: Scene, parts: list[Wish], whole: Wish) -> list[Wish] | None:
@@ -98,14 +101,16 @@ def _meant_of_the_list(scene: Scene, parts: list[Wish]) -> str | None:
         return "list/note"
     if (
         (acts & {*ORDERING} or any(each.by == "place" for part in parts for each in part.pointers))
-        and scene.brief.remembered
+        and (scene.brief.remembered or scene.set_aside)
         and cued(scene.said, "hold")
         and not cued(scene.said, "buy")
     ):
         return "list/save"
     if acts and acts <= {"cancel", "undo"} and scene.last_list_change:
         return "undo"
-    if not scene.facts.get("lists") or (acts & {*ORDERING} and any(part.pointers for part in parts)):
+    if not (scene.facts.get("lists") or scene.set_aside) or (
+        acts & {*ORDERING} and any(part.pointers for part in parts)
+    ):
         return None
     if acts & {"left", "total"} and not (scene.withdrawn or any(part.pointers for part in parts)):
         return "list/spent" if scene.brief.remembered or not scene.cards else None

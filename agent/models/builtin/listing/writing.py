@@ -14,7 +14,7 @@ from agent.models.builtin.listing.hearing import (
     shared_out,
     sums_in,
 )
-from agent.models.builtin.listing.naming import Someone, everyone_in
+from agent.models.builtin.listing.naming import Someone, everyone_in, is_surely_a_name
 from agent.models.builtin.scene import Json, Scene
 from agent.models.protocol import Message
 from data.text import SENTENCE, mentions, plain, word_list
@@ -156,6 +156,9 @@ def _gifts(scene: Scene, wish: Wish, people: list[Someone]) -> Json:
         shared_out([(each.start, float(each.value)) for each in sums], people) if status != "open" else {}
     )
     gifts = shared_out(said, people) if status != "open" else {}
+    if cued(text, "each"):  # "a robe each, $39 apiece"
+        prices = dict.fromkeys(people, *prices.values()) if len(prices) == 1 else prices
+        gifts = dict.fromkeys(people, *gifts.values()) if len(gifts) == 1 else gifts
     year = (
         scene.today.year - 1
         if cued(text, "last_year")
@@ -190,16 +193,7 @@ def _reaction(text: str) -> str | None:
 
 def people_meant(scene: Scene, text: str) -> list[Someone]:
     """Those named or, failing that, whoever was last spoken of."""
-    named, known = (
-        everyone_in(text, scene.known_names),
-        {plain(name.split()[0]) for name in scene.known_names},
-    )
-    if people := [
-        each
-        for each in named  # beside a card, a stray word is no newcomer
-        if not (scene.cards and each.name and text[each.start].islower() and not each.relationship)
-        or plain(each.name.split()[0]) in known
-    ]:
+    if people := [each for each in everyone_in(text, scene.known_names) if not _is_stray(scene, text, each)]:
         return people
     for done in reversed([*scene.earlier, *scene.since]):
         spoken_of = done.arguments.get("people", [done.arguments])[-1:] if done.call.name in TOOLS else []
@@ -208,6 +202,18 @@ def people_meant(scene: Scene, text: str) -> list[Someone]:
         if done.call.name in ("update_brief", "present_gifts", "create_checkout_draft"):
             break
     return [Someone(0, 0, scene.brief.who)] if scene.brief.who else []
+
+
+def _is_stray(scene: Scene, text: str, person: Someone) -> bool:
+    """Once there are cards or a list, a newcomer must look like one: "copped a beanie for Jay" has none."""
+    known = {plain(name.split()[0]) for name in scene.known_names}
+    if not person.name or person.relationship or plain(person.name.split()[0]) in known:
+        return False
+    if text[person.start].islower() and scene.cards:
+        return True
+    is_led = cued(" ".join(text[: person.start].split()[-1:]), "before_a_name")
+    is_plain = text[person.start].isupper() and is_surely_a_name(text, person)
+    return bool(scene.facts.get("lists")) and not (is_led or is_plain)
 
 
 def _who(person: Someone) -> Json:

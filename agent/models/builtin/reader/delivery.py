@@ -29,7 +29,7 @@ def read_country(message: Message) -> Mention | None:
 def local_currency(message: Message, currency: str | None, country: str | None) -> str | None:
     """A bare "$" in Canada is Canadian."""
     if currency == "USD" and country and not message.has("us_dollars"):
-        dollars = load("currencies")["dollars"]
+        dollars = load("currencies")["shared"]["$"]
         return next((code for code in get_territory_currencies(country) if code in dollars), currency)
     return currency
 

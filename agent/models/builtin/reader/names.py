@@ -13,8 +13,8 @@ from data.numerals import numbers
 from data.text import stems
 from data.vocabulary import load
 
-LONGEST_NAME = 4  # words
-DOUBTS, BELIEVES, ADDS, OVERRULES = 0.25, 0.4, 0.6, 0.7  # how sure the tagger is
+LONGEST_NAME, BRIEF = 4, 12  # words
+DISMISSES, DOUBTS, BELIEVES, ADDS, OVERRULES = 0.02, 0.25, 0.4, 0.6, 0.7  # how sure the tagger is
 
 
 def with_the_taggers_view(liked: dict[str, bool], message: Message, is_a_request: bool) -> dict[str, bool]:
@@ -36,10 +36,17 @@ def with_the_taggers_view(liked: dict[str, bool], message: Message, is_a_request
         if avoid >= _enough_to_rule_out(name, like, avoid, bool(same)) and avoid > like and not is_gear:
             whole = [known for known in same if stems(known) <= stems(name)]
             liked |= dict.fromkeys(whole or [name] * all(liked[known] for known in same), False)
+        elif avoid < DISMISSES and same == [name] and not liked[name]:  # "her tomatoes, but her knees hurt"
+            del liked[name]
         elif like >= ADDS and avoid < DOUBTS and not same:
             liked[name] = True
     if is_a_request and not any(liked.values()):  # something must be wanted: "a cake for my friend"
-        wanted = [name for name, like, avoid in found if like > max(DOUBTS, 2 * avoid)]
+        is_brief = len(message.said.split()) <= BRIEF  # in a story, a stray word is more likely scenery
+        wanted = [
+            name
+            for name, like, avoid in found
+            if like > max(DOUBTS, 2 * avoid) and (is_brief or _is_known(name))
+        ]
         things = [each.name for each in message.mentions("things") if message.before(each.start, "article")]
         liked |= {name: True for name in wanted or things[:1] if name not in liked}
     return {

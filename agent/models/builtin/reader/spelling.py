@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
+from agent.models.builtin.learned.language import is_in_use
 from data.catalog.fandoms import fandoms_in
 from data.vocabulary import BOTH, WORD, Languages, fold, load, phrases, singular
 
@@ -45,7 +46,7 @@ def _mend(said: str, languages: Languages) -> str:
     for language in languages:
         if meant := load(f"{language}/terms")["spellings"].get(word):
             return str(meant)
-    if len(word) < 5 or singular(word) in _known():
+    if len(word) < 5 or singular(word) in _known() or is_in_use(word, languages):
         return said
     for typed, plural in ((singular(word), word[len(singular(word)) :]), (word, "")):
         for target in _targets(languages).get(word[0], ()):

@@ -44,6 +44,8 @@ def next_question(scene: Scene, brief: Brief, is_new_person: bool = False) -> Me
     unknown = [topic for topic in brief.unknown() if topic not in asked]
     if brief.situation or (brief.interests and brief.currency):  # enough to go on, whoever it is for
         unknown = [topic for topic in unknown if topic != "recipient"]
+    if "personal" in brief.feel or brief.is_thanked:  # a keepsake or a thank-you needs no hobby
+        unknown = [topic for topic in unknown if topic != "interests"]
     if not unknown or len(asked) >= MAX_QUESTIONS or (scene.cards and not is_new_person):
         return None
     child = brief.age is not None and brief.age < CHILD and unknown[0] == "interests"
