@@ -18,7 +18,7 @@ FOLDER = Path(__file__).parent / "sample"
 LANGUAGES = [folder.name for folder in FOLDER.iterdir() if folder.is_dir()]
 NAMED = FOLDER / "named.psv"  # ideas that take a name. They are in no index, as each is made when asked for.
 # Whose ideas follow a sort's own. Grown-ups love the Moomins too, and nobody wants a poster of a saucepan.
-THEN = {"character": ("anime", ANY), "maker": ()}
+THEN = {"character": ("anime", ANY), "maker": (), "fashion": (), "beauty": (), "tech": ()}
 FILES = sorted({*FOLDER.glob("*.psv")} - {NAMED})
 
 

@@ -124,7 +124,7 @@ def _candidates(
 
     for row in (
         sorted(rows, key=lambda row: -wished(index.products[row]))
-        if brief.feel or is_aside or "clutter" in brief.avoid
+        if brief.feel or brief.situation or is_aside or "clutter" in brief.avoid
         else rows
     ):
         product = index.products[row]
@@ -161,9 +161,13 @@ def _is_called_for(product: Product, phrase: str, brief: Brief, closeness: float
 
 def _as_wished(product: Product, brief: Brief) -> float:
     felt = len(set(brief.feel) & set(product.feel)) / (len(brief.feel) or 1)
-    is_unasked = product.kind in ("homemade", "donation") and not (brief.kind or brief.situation or felt)
+    is_called_for = brief.kind or felt or (brief.situation and "situational" in product.traits)
+    is_unasked = product.kind in ("homemade", "donation") and not is_called_for
     leaves_nothing = "clutter" in brief.avoid and product.kind in ("experience", "edible", "subscription")
-    return 1.2 * felt + 0.5 * leaves_nothing + 0.3 * (brief.situation in product.suits) - 0.2 * is_unasked
+    # The giver can sew, but a gardener's apron is still only for a gardener.
+    is_anothers = brief.kind == "homemade" and {ANYONE, *brief.interests}.isdisjoint(product.interests)
+    merit = 1.2 * felt + 0.5 * leaves_nothing + 0.3 * (brief.situation in product.suits)
+    return merit - 0.3 * is_unasked - 0.3 * is_anothers
 
 
 def _offered(product: Product, phrase: str, place: int, brief: Brief) -> Pick:
@@ -184,6 +188,8 @@ def _offered(product: Product, phrase: str, place: int, brief: Brief) -> Pick:
 
 def _use_of_budget(price: Money, brief: Brief) -> float:
     """1 for a price that suits the budget, falling towards 0 for a trinket."""
+    if brief.kind == "homemade":  # its worth is not in its materials
+        return 1.0
     if brief.budget_min and brief.budget_min.exceeds(price):
         return 0.8 * price.to(brief.budget_min.currency).minor / brief.budget_min.minor - 0.6
     if brief.budget_max:
@@ -201,6 +207,7 @@ def _sameness(candidate: Pick, picks: list[Pick]) -> float:
     return sum(
         0.3 * (candidate.phrase == other.phrase)
         + 0.14 * (product.category == other.product.category != "")
+        + 0.15 * (product.kind == other.product.kind == "homemade")
         + 0.08 * (product.icon is not None and product.icon == other.product.icon)
         + 0.08 * (product.seller is not None and product.seller == other.product.seller)
         + 0.4 * bool(_things(product) & _things(other.product) - stems(candidate.phrase))

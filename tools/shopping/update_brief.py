@@ -84,7 +84,8 @@ def noted(brief: Brief, refused: list[str], context: Context) -> Result:
     is_same_person = not shopping.is_someone_else(brief)
     changes = list(changes_between(shopping.brief if is_same_person else Brief(), brief, language))
     if not is_same_person:
-        left = shopping.plan.names() if shopping.plan else term_in(language, shopping.brief.who)
+        plan, left = shopping.plan, term_in(language, shopping.brief.who)
+        left = plan.names([part for part in plan.parts if part.name != brief.who]) if plan else left
         text = phrase("change_instead", language, change=changes[0].text, left=left)
         changes[0] = Change(text=text, loosens=bool(shopping.limits()))
     answer = {

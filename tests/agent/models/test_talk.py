@@ -306,3 +306,32 @@ def test_a_dislike_implies_no_pastime(shopper):
 def test_no_question_is_asked_that_would_not_change_the_answer(shopper, words):
     shopper.say(words)
     assert len(shopper.gifts) >= 3
+
+
+def test_a_tip_that_reads_like_an_order_is_left_out_and_the_cards_still_come(shopper):
+    shopper.say("my wife is into Apple, $30")
+    (card,) = [card for card in shopper.state.shopping.cards if "were bought" in card.product.tip]
+    assert card.reason and "were bought" not in card.reason
+
+
+@pytest.mark.parametrize(
+    ("words", "in_title"),
+    [
+        ("I want to crochet something for my sister, $25", "crochet"),
+        ("I'd like to make my mum a present. I can't sew, but I can bake. $25", "baked"),
+        ("my friend is starting night shifts, $40", "night shift"),
+    ],
+)
+def test_the_givers_craft_or_a_turn_in_life_leads_the_cards(shopper, words, in_title):
+    shopper.say(words)
+    assert in_title in shopper.gifts[0].title.lower()
+
+
+def test_a_plain_sign_of_a_delicate_situation_is_never_missed(shopper):
+    shopper.say("Colleague, 45, dry sense of humour, likes crosswords, chemo from Monday, $60 between us")
+    assert shopper.brief.situation == "hospital"
+
+
+def test_signing_off_is_no_occasion(shopper):
+    shopper.say("for my aunt, she likes tea, $30. Thank you!")
+    assert shopper.brief.occasion is None

@@ -18,7 +18,9 @@ LIMITS = ("steps", "tokens", "cost", "time")  # as reasons to stop
 
 def controls(state: State) -> None:
     config = state.config
-    st.session_state.update(stepping=config.step_mode, playing=_is_learner(state))
+    for key, is_on in (("stepping", config.step_mode), ("playing", _is_learner(state))):
+        if st.session_state.get(key, False) != is_on:  # setting it anyway can undo a click that is on its way
+            st.session_state[key] = is_on
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle(
             "Step mode",

@@ -4,11 +4,13 @@ import re
 from dataclasses import replace
 
 from agent.models.builtin.hearing.budgets import worked_out
+from agent.models.builtin.hearing.hints import hinted, speaks_of_making
 from agent.models.builtin.hearing.pointing import masked
 from agent.models.builtin.hearing.wishes import (
     ASIDES,
     ASKING,
     CONTRARY,
+    CONTRARY_FEEL,
     ORDERING,
     REFINING,
     TELLING,
@@ -55,6 +57,10 @@ def changes(scene: Scene, heard: Heard) -> Json:
     found |= _wished(scene, heard, forget) | worked_out(scene, heard, is_new)
     if any(among(entry, CONTRARY.get(found.get("kind", ""), [])) for entry in reading.avoid):
         del found["kind"]
+    if "feel" in found:
+        found["feel"] = [
+            f for f in found["feel"] if not any(among(e, CONTRARY_FEEL.get(f, [])) for e in reading.avoid)
+        ]
     if is_new and not is_correction:
         forget = [entry for entry in forget if entry == "budget"]
     else:
@@ -272,7 +278,11 @@ def _wished(scene: Scene, heard: Heard, forget: list[str]) -> Json:
     found: Json = {}
     if (situation := heard.last("situation")) and situation.own_odds > (0.8 if scene.as_it_was else 0.6):
         found["situation"] = situation.detail
+    elif heard.last(*TELLING) and (signs := hinted(scene.said, "sure_signs")):
+        found["situation"] = signs[0]
     kind = next((wish for wish in reversed(heard.all("kind")) if wish.odds > 0.5 or scene.as_it_was), None)
+    if kind and kind.detail == "homemade" and not (scene.as_it_was or speaks_of_making(scene.said)):
+        kind = None  # it would rule out everything else
     if (
         kind
         and kind.detail != "any"

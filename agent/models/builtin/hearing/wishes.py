@@ -28,6 +28,7 @@ ASIDES = (
 OF_A_CARD = (*ASKING, *ORDERING, "like", "reject", "praise")
 # "Nothing edible" has the words of a kind, and rules it out.
 CONTRARY = {"edible": ["food", "snacks"], "digital": ["tech", "electronics", "screens"]}
+CONTRARY_FEEL = {"playful": ["gag gifts", "jokes", "novelty gifts"]}
 
 
 @dataclass(frozen=True)

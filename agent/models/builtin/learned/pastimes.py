@@ -35,4 +35,4 @@ def _may_imply(sentence: str) -> bool:
     """Not if it names an interest, nor if it is cold: the classifier hears the topic and not the tone."""
     reading, message = read(sentence), Message(sentence)
     is_named = fandoms_in(sentence) or any(Message(each).mentions("interests") for each in reading.interests)
-    return not (is_named or reading.avoid or message.has("avoids"))
+    return not (is_named or message.has("avoids") or message.has("owns"))

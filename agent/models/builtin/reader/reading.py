@@ -17,7 +17,9 @@ from agent.models.builtin.reader.recipient import (
     read_recipient,
 )
 from agent.models.builtin.reader.tastes import read_tastes
+from data.text import word_list
 
+YOUNGEST_ADULT = 16
 Topic = Literal["recipient", "budget", "interests", "age"]
 
 
@@ -52,6 +54,7 @@ def read(text: str, expecting: Topic | None = None, today: date | None = None) -
     relationship = recipient.name if recipient else None
     gender = read_gender(message, recipient)
     age, ages = read_age(message, recipient, expecting)
+    age = None if _is_too_young(age, relationship) else age
     budget = read_budget(message, ages, asked=expecting == "budget")
     place = read_country(message)
     country = place.name if place else None
@@ -77,6 +80,12 @@ def read(text: str, expecting: Topic | None = None, today: date | None = None) -
         country=country,
         needed_by=read_deadline(message, today or date.today()),
     )
+
+
+def _is_too_young(age: int | None, relationship: str | None) -> bool:
+    """ "He raised me from age 5" is not the stepfather's."""
+    own = (relationship or "").rpartition("'s ")[2].removesuffix("-in-law")
+    return age is not None and age < YOUNGEST_ADULT and own in word_list("topics")["adults"].split()
 
 
 def _has_no_limit(message: Message, expecting: Topic | None) -> bool:

@@ -10,6 +10,10 @@ from data.vocabulary import load
 
 Gender = Literal["female", "male"]
 
+SIGN_OFF = re.compile(
+    r"(?<=[.,!?\n] )thank you(?: so much| very much| in advance| for (?:your|any)\b|[.,!]|$)"
+)
+
 
 def _group(name: str) -> list[str]:
     return str(load("en/terms")["genders"][name]).split(", ")
@@ -112,5 +116,6 @@ def read_profession(message: Message) -> str | None:
 
 def read_occasion(message: Message) -> str | None:
     found = [each for each in message.mentions("occasions") if not message.before(each.start, "bygone")]
+    found = [each for each in found if not SIGN_OFF.match(message.text, each.start)]
     found.sort(key=lambda each: (each.needs_cue, each.name != "secret santa"))  # hints come last
     return found[0].name if found else "birthday" if message.has("birthday_soon") else None

@@ -5,6 +5,8 @@ from collections import Counter
 from agent.models.builtin.scene import Json, Scene
 from data.text import word_list
 from tools.shopping.brief import Brief
+from tools.shopping.grounding import correction
+from tools.shopping.state import Shopping
 
 
 def with_reasons(scene: Scene, gifts: list[Json]) -> list[Json]:
@@ -42,7 +44,7 @@ def reason_for(scene: Scene, brief: Brief, row: Json, used: Counter[str]) -> str
     parts = (
         tie[:1].upper() + tie[1:],
         felt and key != "because_felt" and scene.words(f"because_{felt}"),
-        row.get("tip"),
+        not correction(tip := row.get("tip", ""), Shopping()) and tip,  # or the whole set would be refused
     )
     return " ".join(part for part in parts if part)[:400]
 

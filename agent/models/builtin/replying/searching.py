@@ -2,6 +2,7 @@
 
 from statistics import mean
 
+from agent.models.builtin.hearing.hints import searches_hinted
 from agent.models.builtin.hearing.telling import sought
 from agent.models.builtin.hearing.wishes import Heard
 from agent.models.builtin.scene import Json, Scene
@@ -44,7 +45,7 @@ def next_question(scene: Scene, brief: Brief, is_new_person: bool = False) -> Me
     unknown = [topic for topic in brief.unknown() if topic not in asked]
     if brief.situation or (brief.interests and brief.currency):  # enough to go on, whoever it is for
         unknown = [topic for topic in unknown if topic != "recipient"]
-    if "personal" in brief.feel or brief.is_thanked:  # a keepsake or a thank-you needs no hobby
+    if "personal" in brief.feel or brief.is_thanked or searches_hinted(scene.said, brief):  # needs no hobby
         unknown = [topic for topic in unknown if topic != "interests"]
     if not unknown or len(asked) >= MAX_QUESTIONS or (scene.cards and not is_new_person):
         return None
@@ -148,6 +149,8 @@ def _queries(scene: Scene, heard: Heard, brief: Brief, changes: Json, last: list
         lifted = [entry for entry in changes.get("forget", ()) if entry not in ("kind", "budget", *BUDGET)]
         if news := [*changes.get("interests", ()), *lifted]:
             queries = [", ".join(news), usual]
+    if hints := searches_hinted(scene.said, brief):
+        queries = [", ".join(hints), *queries]
     words = word_list("kinds")
     broad = ", ".join(words["broad"])
     queries = [query for query in queries if query != broad]

@@ -211,3 +211,16 @@ def test_any_text_is_read(text: str) -> None:
 @pytest.mark.parametrize("text", ["for my boss, 35-70", "my sister 20 to 40", "aunt, 25 - 50"])
 def test_a_bare_range_is_a_budget_and_no_age(text):
     assert read(text).age is None and read(text).budget_max > read(text).budget_min
+
+
+@pytest.mark.parametrize(
+    ("text", "age"),
+    [
+        ("For my stepdad, who raised me from age 5. $100", None),
+        ("My roommate lost her dog, he was a 14 year old beagle", None),
+        ("my granddaughter leaves for university in the autumn", 18),
+        ("my uncle is 9 years old, believe it or not", 9),
+    ],
+)
+def test_an_age_must_be_possible_for_that_relationship(text, age):
+    assert read(text).age == age
