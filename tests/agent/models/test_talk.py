@@ -138,7 +138,7 @@ def test_a_kind_or_a_reaction_brings_such_gifts_and_lasts(browsing, words, holds
     [
         ("My friend's mother died last week, $50", "bereavement", "so sorry"),
         ("my sister just had her first baby, something for her, $50", "new_parent", "Congratulations"),
-        ("my uncle is in hospital after an operation, $40", "hospital", "recover"),
+        ("my uncle is in hospital after an operation, $40", "hospital", "unwell"),
         ("grandma has dementia, $40", "dementia", "simple"),
     ],
 )
@@ -335,3 +335,19 @@ def test_a_plain_sign_of_a_delicate_situation_is_never_missed(shopper):
 def test_signing_off_is_no_occasion(shopper):
     shopper.say("for my aunt, she likes tea, $30. Thank you!")
     assert shopper.brief.occasion is None
+
+
+def test_a_lost_baby_brings_no_gifts_for_a_funeral(shopper):
+    shopper.say("My friend lost the baby last month and is grieving, $50")
+    assert shopper.brief.situation == "hard_time"
+
+
+def test_nobody_is_promised_a_recovery(shopper):
+    shopper.say("My dad is in hospice, $100")
+    words = " ".join([shopper.turn.text, *(card.reason for card in shopper.state.shopping.cards)])
+    assert shopper.gifts and "recover" not in words and "better" not in words
+
+
+def test_a_bride_is_not_asked_her_age(shopper):
+    shopper.say("My daughter gets married in June, she loves gardening, $100")
+    assert shopper.gifts

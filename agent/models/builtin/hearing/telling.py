@@ -278,7 +278,8 @@ def _wished(scene: Scene, heard: Heard, forget: list[str]) -> Json:
     found: Json = {}
     if (situation := heard.last("situation")) and situation.own_odds > (0.8 if scene.as_it_was else 0.6):
         found["situation"] = situation.detail
-    elif heard.last(*TELLING) and (signs := hinted(scene.said, "sure_signs")):
+    signs = hinted(scene.said, "sure_signs") if heard.last(*TELLING) else []
+    if signs and (not found or (found["situation"], signs[0]) == ("bereavement", "hard_time")):
         found["situation"] = signs[0]
     kind = next((wish for wish in reversed(heard.all("kind")) if wish.odds > 0.5 or scene.as_it_was), None)
     if kind and kind.detail == "homemade" and not (scene.as_it_was or speaks_of_making(scene.said)):

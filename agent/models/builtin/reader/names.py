@@ -14,7 +14,7 @@ from data.text import stems
 from data.vocabulary import load
 
 LONGEST_NAME, BRIEF = 4, 12  # words
-DISMISSES, DOUBTS, BELIEVES, ADDS, OVERRULES = 0.02, 0.25, 0.4, 0.6, 0.7  # how sure the tagger is
+DOUBTS, BELIEVES, ADDS, OVERRULES = 0.25, 0.4, 0.6, 0.7  # how sure the tagger is
 
 
 def with_the_taggers_view(liked: dict[str, bool], message: Message, is_a_request: bool) -> dict[str, bool]:
@@ -36,8 +36,6 @@ def with_the_taggers_view(liked: dict[str, bool], message: Message, is_a_request
         if avoid >= _enough_to_rule_out(name, like, avoid, bool(same)) and avoid > like and not is_gear:
             whole = [known for known in same if stems(known) <= stems(name)]
             liked |= dict.fromkeys(whole or [name] * all(liked[known] for known in same), False)
-        elif avoid < DISMISSES and same == [name] and not liked[name]:  # "her tomatoes, but her knees hurt"
-            del liked[name]
         elif like >= ADDS and avoid < DOUBTS and not same:
             liked[name] = True
     if is_a_request and not any(liked.values()):  # something must be wanted: "a cake for my friend"

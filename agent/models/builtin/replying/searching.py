@@ -9,7 +9,7 @@ from agent.models.builtin.scene import Json, Scene
 from agent.models.protocol import Message
 from data.money import DEFAULT_CURRENCY, Money
 from data.numerals import numbers
-from data.text import word_list
+from data.text import mentions, word_list
 from tools.shopping.brief import BUDGET, Brief
 from tools.shopping.picking import cheaper_than
 from tools.shopping.present_gifts import FEWEST
@@ -47,6 +47,8 @@ def next_question(scene: Scene, brief: Brief, is_new_person: bool = False) -> Me
         unknown = [topic for topic in unknown if topic != "recipient"]
     if "personal" in brief.feel or brief.is_thanked or searches_hinted(scene.said, brief):  # needs no hobby
         unknown = [topic for topic in unknown if topic != "interests"]
+    if mentions(scene.said, word_list("topics")["grown"]):
+        unknown = [topic for topic in unknown if topic != "age"]
     if not unknown or len(asked) >= MAX_QUESTIONS or (scene.cards and not is_new_person):
         return None
     child = brief.age is not None and brief.age < CHILD and unknown[0] == "interests"
