@@ -1,6 +1,7 @@
 """One turn of the conversation: look up and note what is needed, then answer, order or show cards."""
 
 from agent.models.builtin.hearing import telling
+from agent.models.builtin.hearing.facts import sought
 from agent.models.builtin.hearing.wishes import ASKING, GOING_BACK, ORDERING, REFINING, TELLING, Heard
 from agent.models.builtin.replying import asides, ordering, questions
 from agent.models.builtin.replying.acknowledging import acknowledge
@@ -96,7 +97,7 @@ def _wants_cards(scene: Scene, heard: Heard, changes: Json) -> bool:
         scene.by_hand
         or changes.keys() - LEAVES_THE_CARDS
         or heard.last(*REFINING, *GOING_BACK)
-        or telling.sought(heard)
+        or sought(heard)
     ):
         return True
     is_answer = scene.facts.get("answering") and not heard.last(
@@ -108,7 +109,7 @@ def _wants_cards(scene: Scene, heard: Heard, changes: Json) -> bool:
 def _toward_cards(scene: Scene, heard: Heard, changes: Json) -> Message:
     """`changes` are those that are being noted in the same reply."""
     brief = foreseen(scene, changes)
-    is_asked_for = telling.sought(heard) and (brief.currency or brief.no_limit or not brief.who)
+    is_asked_for = sought(heard) and (brief.currency or brief.no_limit or not brief.who)
     is_new = leaves_the_person(scene, changes)
     question = None if is_asked_for or heard.last("surprise") else next_question(scene, brief, is_new)
     return question or scene.call("search_gifts", **search(scene, heard, brief, changes))

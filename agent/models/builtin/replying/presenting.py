@@ -3,7 +3,7 @@
 from itertools import combinations
 from statistics import mean
 
-from agent.models.builtin.hearing.telling import sought
+from agent.models.builtin.hearing.facts import sought
 from agent.models.builtin.hearing.wishes import REFINING, Heard, Wish
 from agent.models.builtin.replying.reasons import found_by, with_reasons
 from agent.models.builtin.replying.searching import bundle_size, is_raised

@@ -2,8 +2,8 @@
 
 from statistics import mean
 
+from agent.models.builtin.hearing.facts import sought
 from agent.models.builtin.hearing.hints import searches_hinted
-from agent.models.builtin.hearing.telling import sought
 from agent.models.builtin.hearing.wishes import Heard
 from agent.models.builtin.scene import Json, Scene
 from agent.models.protocol import Message
