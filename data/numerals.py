@@ -106,7 +106,7 @@ def numbers(text: str) -> list[Number]:
         slang = codes.get(text[start:end])  # "a tenner"
         currency = min(marks, key=lambda code: code == "USD", default=slang)  # "$50 CAD" is Canadian
         taken = name.end() if name else end
-        or_else = _sharing([mark[1] for mark in (sign, name) if mark])
+        or_else = _sharing(frozenset(mark[1] for mark in (sign, name) if mark))
         found.append(Number(value, currency, start, end, or_else))
     return _complete_ranges(text, found)
 
@@ -117,9 +117,10 @@ def as_meant(named: str, in_hand: str | None, text: str) -> str:
     return in_hand if in_hand and marked and all(in_hand in each.or_else for each in marked) else named
 
 
-def _sharing(marks: list[str]) -> tuple[str, ...]:
+@cache
+def _sharing(marks: frozenset[str]) -> tuple[str, ...]:
     shared = load("currencies")["shared"]
-    return tuple(code for words in shared for code in shared[words] if marks and {*marks} <= {*words.split()})
+    return tuple(code for words in shared for code in shared[words] if marks and marks <= {*words.split()})
 
 
 def _unless_a_word(mark: re.Match[str] | None, typed: str) -> re.Match[str] | None:

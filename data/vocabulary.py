@@ -154,6 +154,11 @@ def occasion_in(text: str, whole: bool = False) -> str | None:
     return next((known[run].name for run in runs if run in known), None)
 
 
+def role_in(relationship: str | None) -> str:
+    """Of "son's teacher", the teacher."""
+    return (relationship or "").rpartition("'s ")[2]
+
+
 def relationship_named(text: str) -> str | None:
     """ "My mum" and "ma mère" are the mother. Only the whole of a known phrase counts."""
     bare = re.sub(r"^(?:my|our|the|an?|another|m(?:on|a|es)|une?) ", "", fold(text.strip()))

@@ -8,7 +8,7 @@ from data.frozen import Frozen
 from data.money import DEFAULT_CURRENCY, Money
 from data.phrases import phrase
 from data.text import stems, word_list
-from data.vocabulary import term_in
+from data.vocabulary import role_in, term_in
 
 Origin = Literal["said", "edited", "remembered", "derived", "assumed"]
 Topic = Literal["recipient", "age", "budget", "interests"]
@@ -57,12 +57,12 @@ class Brief(Frozen):
 
     @property
     def may_be_a_child(self) -> bool:
-        own = (self.relationship or "").rpartition("'s ")[2]
+        own = role_in(self.relationship)
         return bool(stems(own) & stems(word_list("topics")["children"])) and "in-law" not in own
 
     @property
     def is_thanked(self) -> bool:
-        return (self.relationship or "").rpartition("'s ")[2] in word_list("kinds")["thanked"]
+        return role_in(self.relationship) in word_list("kinds")["thanked"]
 
     def is_assumed(self, field: str, entry: str | None = None) -> bool:
         return self.origins.get(f"{field}:{entry}" if entry else field) == "assumed"

@@ -161,8 +161,8 @@ def _is_called_for(product: Product, phrase: str, brief: Brief, closeness: float
 
 def _as_wished(product: Product, brief: Brief) -> float:
     felt = len(set(brief.feel) & set(product.feel)) / (len(brief.feel) or 1)
-    is_called_for = brief.kind or felt or (brief.situation and "situational" in product.traits)
-    is_unasked = product.kind in ("homemade", "donation") and not is_called_for
+    is_wanted = brief.kind or felt or (brief.situation and "situational" in product.traits)
+    is_unasked = product.kind in ("homemade", "donation") and not is_wanted
     leaves_nothing = "clutter" in brief.avoid and product.kind in ("experience", "edible", "subscription")
     # The giver can sew, but a gardener's apron is still only for a gardener.
     is_anothers = brief.kind == "homemade" and {ANYONE, *brief.interests}.isdisjoint(product.interests)

@@ -109,8 +109,8 @@ def _is_overall(message: Message) -> bool:
 
 
 def _about_someone(plan: Plan, message: Message, whole: str) -> _Remark | None:
-    joining = [each.name for each in everyone_in(message.said) if each.name and cued(message.said, "add")]
-    if not (found := entries(message, (*plan.first_names, *joining))):
+    joining = everyone_in(message.said) if cued(message.said, "add") else []
+    if not (found := entries(message, (*plan.first_names, *(each.name for each in joining if each.name)))):
         words = stems(message.said) if cued(message.said, "swap") else frozenset()
         named = [part.name for part in plan.parts if part.gift and words & stems(part.gift.title)]
         return _Remark(named, "swap") if len(named) == 1 else None

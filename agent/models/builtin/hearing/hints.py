@@ -9,19 +9,20 @@ CLAUSE = re.compile(r"[.,;!?]| (?:but|mais) ")
 
 
 def hinted(text: str, table: str) -> list[str]:
-    """ "I can't sew" hints at nothing."""
-    words = word_list("kinds")
-    text = ", ".join(
-        each for each in CLAUSE.split(text) if table != "crafts" or not mentions(each, words["unable"])
-    )
-    return [name for name, cues in words[table].items() if mentions(text, cues)]
+    return [name for name, cues in word_list("kinds")[table].items() if mentions(text, cues)]
+
+
+def _crafts(text: str) -> list[str]:
+    """ "I can't sew" names none."""
+    able = (each for each in CLAUSE.split(text) if not mentions(each, word_list("kinds")["unable"]))
+    return hinted(", ".join(able), "crafts")
 
 
 def searches_hinted(text: str, brief: Brief) -> list[str]:
     if brief.kind == "homemade":
-        return hinted(text, "crafts")
+        return _crafts(text)
     return [] if brief.interests else hinted(text, "circumstances")
 
 
 def speaks_of_making(text: str) -> bool:
-    return mentions(text, word_list("kinds")["making"]) or bool(hinted(text, "crafts"))
+    return mentions(text, word_list("kinds")["making"]) or bool(_crafts(text))

@@ -6,6 +6,7 @@ from agent.models.builtin.learned import acts
 from agent.models.builtin.learned.linear import model
 from agent.models.builtin.reader import read
 from agent.models.builtin.reader.message import Message
+from agent.models.builtin.reader.names import is_known
 from data.catalog.embeddings import Embedder
 from data.catalog.fandoms import fandoms_in
 from data.text import SENTENCE
@@ -33,6 +34,7 @@ def implied_by(text: str, embedder: Embedder | None) -> tuple[str, ...]:
 
 def _may_imply(sentence: str) -> bool:
     """Not if it names an interest, nor if it is cold: the classifier hears the topic and not the tone."""
-    reading, message = read(sentence), Message(sentence)
-    is_named = fandoms_in(sentence) or any(Message(each).mentions("interests") for each in reading.interests)
-    return not (is_named or message.has("avoids") or message.has("owns"))
+    message = Message(sentence)
+    if message.has("avoids") or message.has("owns") or fandoms_in(sentence):
+        return False
+    return not any(is_known(name, "interests") for name in read(sentence).interests)

@@ -30,6 +30,7 @@ Arrays = dict[str, Any]
 Words = Iterator[tuple[re.Match[str], list[str]]]
 WITH_AN_ASIDE = 0.4  # the share of sentences that are also learnt with small talk beside them
 COMMONEST = 700  # words
+EMBEDDINGS_SHARE, FOR_PASTIMES = 0.6, 1.5  # a topic lies more in the meaning than an act does
 NEGLIGIBLE = 0.04  # smaller weights are left out, which shrinks the file and costs no accuracy
 
 
@@ -41,7 +42,7 @@ def train_acts(examples: Sequence[Sentence], embedder: Embedder) -> Arrays:
     rows = [*plain, *plain, *_with_asides(examples)]
     weights = _evening_out([act for _, act in rows])
     learner = LinearSVC(C=0.4, tol=1e-2, class_weight=weights, random_state=0)
-    return _fit_sentences(learner, rows, acts.features, len(plain), embedder, share=0.6)
+    return _fit_sentences(learner, rows, acts.features, len(plain), embedder, EMBEDDINGS_SHARE)
 
 
 def train_pastimes(examples: Sequence[Sentence], embedder: Embedder) -> Arrays:
@@ -55,7 +56,7 @@ def train_pastimes(examples: Sequence[Sentence], embedder: Embedder) -> Arrays:
         if not any(mark == "like" and sentence.start() <= at < sentence.end() for at, _, mark in each.marks)
     ]
     learner = LinearSVC(tol=1e-2, class_weight={pastimes.NONE: 0.5}, random_state=0)
-    return _fit_sentences(learner, rows * 2, pastimes.features, len(rows), embedder, share=1.5)
+    return _fit_sentences(learner, rows * 2, pastimes.features, len(rows), embedder, FOR_PASTIMES)
 
 
 def train_tagger(examples: Sequence[Sentence]) -> Arrays:

@@ -81,8 +81,10 @@ def _wants_them_all(scene: Scene, heard: Heard) -> bool:
 def _next_of_the_plan(scene: Scene, heard: Heard) -> str | None:
     """ "Let's do Priya first". Once a plan has gifts, the same words ask for a swap."""
     plan, wish = scene.plan, heard.last("person/next")
+    if not plan or scene.since or heard.last("list"):
+        return None
     people = everyone_in(scene.said, scene.known_names)
-    if not plan or scene.since or heard.last("list") or len({each.who for each in people}) != 1:
+    if len({each.who for each in people}) != 1:
         return None
     if wish and scene.facts.get("lists") and turns_to_someone_known(scene):
         return people[0].who
@@ -98,9 +100,6 @@ def _last_one_named(scene: Scene, heard: Heard) -> str | None:
         return None
     is_asked = cued(scene.said, "wanting") or heard.last("person/next")
     is_told = heard.last("tell") and read(scene.said).interests and not heard.last("list")
-    people = (
-        people_meant(scene, scene.said)
-        if (is_asked or is_told) and (scene.last_list_change or not scene.brief.who)
-        else []
-    )
-    return next((each.who for each in people if each.who != scene.brief.who), None)
+    if not (is_asked or is_told) or (scene.brief.who and not scene.last_list_change):
+        return None
+    return next((each.who for each in people_meant(scene, scene.said) if each.who != scene.brief.who), None)

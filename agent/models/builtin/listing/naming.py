@@ -97,7 +97,11 @@ def _past_the_preamble(people: list[Someone], text: str) -> list[Someone]:
 
 
 def is_surely_a_name(text: str, person: Someone) -> bool:
-    return any(start < person.end and person.start < end for start, end in tagged(text, "name", 0.85))
+    return _is_tagged(text, person.start, person.end, 0.85)
+
+
+def _is_tagged(text: str, start: int, end: int, least: float) -> bool:
+    return any(a < end and start < b for a, b in tagged(text, "name", least))
 
 
 def _under_their_heading(people: list[Someone], text: str) -> list[Someone]:
@@ -145,18 +149,17 @@ def _new_names(text: str, has_known: bool) -> list[Span]:
     spans = [
         (start, end)
         for start, end in capitalised
-        if (
-            _is_rare(text[start:end])
-            and (ENTRY.match(text, end) or any(a < end and start < b for a, b in tagged(text, "name", 0.1)))
-        )
+        if (_is_rare(text[start:end]) and (ENTRY.match(text, end) or _is_tagged(text, start, end, 0.1)))
         or (_is_ordinary(text[start:end]) and re.search("[a-z,] $", text[:start]))
         or TITLE.match(text, start)
         or (_is_uncommon(text[start:end]) and DOES.match(text, end) and JOINED.search(text, 0, start))
     ]
     spans += tagged(text, "name", 0.35)
     for start, end in capitalised:
-        follows = any(IN_A_SERIES.fullmatch(text, last, start) for _, last in spans)
-        spans += [(start, end)] * (follows and _is_uncommon(text[start:end]))
+        if any(IN_A_SERIES.fullmatch(text, last, start) for _, last in spans) and _is_uncommon(
+            text[start:end]
+        ):
+            spans.append((start, end))
     is_careful = any(
         text[start].isupper() and start for start, _ in spans
     )  # who capitalises one name does them all
@@ -181,7 +184,7 @@ def _row_heads(message: Message) -> list[Span]:
 def _may_be_a_name(message: Message, start: int, end: int, is_careful: bool, has_known: bool) -> bool:
     text, words = message.said, message.said[start:end]
     is_entry, is_led = ENTRY.match(text, end), JOINED.search(text, 0, start)
-    is_sure = any(a < end and start < b for a, b in tagged(text, "name", 0.6))
+    is_sure = _is_tagged(text, start, end, 0.6)
     if re.search(r"\d|\w{4}ing$", words) or mentions(words, word_list("lists")["no_name"]):
         return False
     if (mark := MARK_ENDS.match(text, end)) and numbers(f"{words}{mark[0]}")[0].currency:

@@ -19,7 +19,7 @@ def relay(scene: Scene, wish: Wish | None, answer: Json) -> Message:
     coming = [f"{each}." for each in answer.get("coming_up", ())] if cued(scene.said, "birthday") else []
     planned = [part.name for part in scene.plan.parts] if scene.plan else scene.set_aside
     if answer.get("no_list") and planned:
-        later = planned[planned.index(who) + 1 :] if (who := scene.brief.who) in planned else planned
+        later = planned[planned.index(scene.brief.who) + 1 :] if scene.brief.who in planned else planned
         if act == "list/next" and later and not (scene.plan and scene.plan.agreed):
             return scene.call("update_brief", name=later[0], quote=scene.said)
         return scene.tell(scene.words("list_only_a_plan", names=[*map(scene.term, planned)]))

@@ -28,7 +28,7 @@ def with_the_taggers_view(liked: dict[str, bool], message: Message, is_a_request
     liked = {
         name: is_liked
         for name, is_liked in liked.items()
-        if stems(name) & noticed or name in implied or _is_known(name)
+        if stems(name) & noticed or name in implied or is_known(name)
     }
     for name, like, avoid in found:
         same = [known for known in liked if stems(known) & stems(name)]
@@ -43,21 +43,21 @@ def with_the_taggers_view(liked: dict[str, bool], message: Message, is_a_request
         wanted = [
             name
             for name, like, avoid in found
-            if like > max(DOUBTS, 2 * avoid) and (is_brief or _is_known(name))
+            if like > max(DOUBTS, 2 * avoid) and (is_brief or is_known(name))
         ]
         things = [each.name for each in message.mentions("things") if message.before(each.start, "article")]
         liked |= {name: True for name in wanted or things[:1] if name not in liked}
     return {
         name: is_liked
         for name, is_liked in liked.items()
-        if not numbers(f"1 {name}")[0].currency or _is_known(name) or " " in name
+        if not numbers(f"1 {name}")[0].currency or is_known(name) or " " in name
     }
 
 
 def _enough_to_rule_out(name: str, like: float, avoid: float, rules_differ: bool) -> float:
     if rules_differ:
         return OVERRULES - 0.2 * (avoid > 2 * like)
-    return DOUBTS if _is_known(name, "things") else ADDS - 0.15 * (like < 0.05)
+    return DOUBTS if is_known(name, "things") else ADDS - 0.15 * (like < 0.05)
 
 
 def things_named(text: str, stance: str | None = None) -> list[str]:
@@ -78,7 +78,7 @@ def things_named(text: str, stance: str | None = None) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _is_known(name: str, *tables: str) -> bool:
+def is_known(name: str, *tables: str) -> bool:
     return any(Message(name).mentions(table) for table in tables or ("things", "interests"))
 
 
@@ -134,7 +134,7 @@ def _is_spoken_of_warmly(message: Message, start: int, end: int) -> bool:
 
 def surely_unwanted(name: str, message: Message) -> bool:
     sure = stems(" ".join(each for each, _, avoid in _tagged(message, DOUBTS) if avoid > OVERRULES))
-    return bool(stems(name) & sure) and _is_known(name)
+    return bool(stems(name) & sure) and is_known(name)
 
 
 def surely_wanted(name: str, message: Message) -> bool:

@@ -18,6 +18,7 @@ from agent.models.builtin.reader.recipient import (
 )
 from agent.models.builtin.reader.tastes import read_tastes
 from data.text import word_list
+from data.vocabulary import role_in
 
 YOUNGEST_ADULT = 16
 Topic = Literal["recipient", "budget", "interests", "age"]
@@ -84,7 +85,7 @@ def read(text: str, expecting: Topic | None = None, today: date | None = None) -
 
 def _is_too_young(age: int | None, relationship: str | None) -> bool:
     """ "He raised me from age 5" is not the stepfather's."""
-    own = (relationship or "").rpartition("'s ")[2].removesuffix("-in-law")
+    own = role_in(relationship).removesuffix("-in-law")
     return age is not None and age < YOUNGEST_ADULT and own in word_list("topics")["adults"].split()
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from agent.models.builtin.reader.message import Mention, Message
 from data.text import word_list
-from data.vocabulary import load
+from data.vocabulary import load, role_in
 
 Gender = Literal["female", "male"]
 
@@ -92,7 +92,7 @@ def _likelihood(message: Message, person: Mention) -> int:
 
 
 def read_gender(message: Message, recipient: Mention | None) -> Gender | None:
-    role = recipient.name.rpartition("'s ")[2] if recipient else None
+    role = role_in(recipient.name) if recipient else None
     if role in _group("female"):
         return "female"
     if role in _group("male"):

@@ -41,10 +41,11 @@ def reason_for(scene: Scene, brief: Brief, row: Json, used: Counter[str]) -> str
     ties = scene.words(key, it=scene.term(phrase), who=who(scene, brief), **values)
     tie = ties[used[key] % len(ties)]
     used[key] += 1
+    tip = row.get("tip", "")
     parts = (
         tie[:1].upper() + tie[1:],
         felt and key != "because_felt" and scene.words(f"because_{felt}"),
-        not correction(tip := row.get("tip", ""), Shopping()) and tip,  # or the whole set would be refused
+        None if correction(tip, Shopping()) else tip,  # or the whole set would be refused
     )
     return " ".join(part for part in parts if part)[:400]
 

@@ -42,19 +42,23 @@ def foreseen(scene: Scene, changes: Json) -> Brief:
 
 def next_question(scene: Scene, brief: Brief, is_new_person: bool = False) -> Message | None:
     asked = [] if is_new_person else scene.facts.get("asked_about", [])
-    unknown = [topic for topic in brief.unknown() if topic not in asked]
-    if brief.situation or (brief.interests and brief.currency):  # enough to go on, whoever it is for
-        unknown = [topic for topic in unknown if topic != "recipient"]
-    if "personal" in brief.feel or brief.is_thanked or searches_hinted(scene.said, brief):  # needs no hobby
-        unknown = [topic for topic in unknown if topic != "interests"]
-    if mentions(scene.said, word_list("topics")["grown"]):
-        unknown = [topic for topic in unknown if topic != "age"]
+    unknown = [
+        topic for topic in brief.unknown() if topic not in asked and not _can_do_without(topic, scene, brief)
+    ]
     if not unknown or len(asked) >= MAX_QUESTIONS or (scene.cards and not is_new_person):
         return None
     child = brief.age is not None and brief.age < CHILD and unknown[0] == "interests"
     return scene.ask(
         scene.words(f"ask_{unknown[0]}"), scene.words("chips_child" if child else f"chips_{unknown[0]}")
     )
+
+
+def _can_do_without(topic: str, scene: Scene, brief: Brief) -> bool:
+    if topic == "recipient":
+        return bool(brief.situation or (brief.interests and brief.currency))
+    if topic == "interests":  # a keepsake or a thank-you needs no hobby
+        return bool("personal" in brief.feel or brief.is_thanked or searches_hinted(scene.said, brief))
+    return topic == "age" and mentions(scene.said, word_list("topics")["grown"])
 
 
 def search(scene: Scene, heard: Heard, brief: Brief, changes: Json) -> Json:
